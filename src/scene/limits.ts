@@ -1,0 +1,13 @@
+/** Input past any of these is refused before work starts. */
+export const LIMITS = {
+  frameSidePixels: 16_384,
+  frames: 100_000,
+  samples: 65_536,
+  bounces: 64,
+  objects: 200_000,
+  groupDepth: 32,
+  lights: 1_024,
+  imageSidePixels: 16_384,
+  /** Summed over a scene's images. Each takes four bytes in every worker. */
+  imagePixels: 268_435_456,
+} as const;

@@ -1,0 +1,65 @@
+import { ease } from "./easing.ts";
+import type { SceneDocument, Settings } from "./schema/document.ts";
+import { isRecord, type Track } from "./schema/values.ts";
+
+type Numbers = number | number[];
+
+/** `T` with each track replaced by its value at one time. */
+export type Posed<T> =
+  T extends Track<infer Value> ? Value : T extends object ? { [Key in keyof T]: Posed<T[Key]> } : T;
+export type Pose = Posed<SceneDocument>;
+
+export const frameCount = ({ duration, fps }: Pick<Settings, "duration" | "fps">): number =>
+  Math.max(1, Math.round(duration * fps));
+
+const isTrack = (node: unknown): node is Track<Numbers> => isRecord(node) && Array.isArray(node.keyframes);
+
+/** Copies only what holds a track, so that still parts keep their identity. */
+function replaceTracks(node: unknown, replace: (track: Track<Numbers>) => unknown): unknown {
+  if (typeof node !== "object" || node === null) return node;
+  if (isTrack(node)) return replace(node);
+  const original = node as Record<string, unknown>;
+  let copy: Record<string, unknown> | undefined;
+  for (const key of Object.keys(original)) {
+    const replaced = replaceTracks(original[key], replace);
+    if (replaced === original[key]) continue;
+    copy ??= Object.assign(Array.isArray(node) ? [] : {}, original);
+    copy[key] = replaced;
+  }
+  return copy ?? node;
+}
+
+/** A scale may mix single numbers with triples; one triple makes the whole track triples. */
+function mix({ keyframes }: Track<Numbers>, from: Numbers, to: Numbers, share: number): Numbers {
+  const part = (value: Numbers, index: number): number => (typeof value === "number" ? value : value[index]);
+  const blend = (index: number): number => part(from, index) + (part(to, index) - part(from, index)) * share;
+  const widest = keyframes.find(({ value }) => typeof value !== "number")?.value as number[] | undefined;
+  return widest ? widest.map((_, index) => blend(index)) : blend(0);
+}
+
+function valueAt(track: Track<Numbers>, seconds: number): Numbers {
+  const passed = track.keyframes.findLastIndex(({ time }) => time <= seconds);
+  const from = track.keyframes[Math.max(0, passed)];
+  const to = track.keyframes.at(passed + 1);
+  if (passed < 0 || !to) return mix(track, from.value, from.value, 0);
+  return mix(track, from.value, to.value, ease(from.easing, (seconds - from.time) / (to.time - from.time)));
+}
+
+export const poseAt = (document: SceneDocument, frame: number): Pose =>
+  replaceTracks(document, (track) => valueAt(track, frame / document.settings.fps)) as Pose;
+
+/** The pose with NaN for each animated number. Whatever is computed from it and is not NaN holds in every frame. */
+export const restingPose = (document: SceneDocument): Pose =>
+  replaceTracks(document, (track) => mix(track, NaN, NaN, 0)) as Pose;
+
+/**
+ * What decides a frame's pixels, apart from the bytes of its files. `still` is the same for every frame of a document,
+ * and two frames with equal `still` and equal `movingAt` are the same picture.
+ */
+export function frameIdentity(document: SceneDocument): { still: string; movingAt: (frame: number) => number[] } {
+  const tracks: Track<Numbers>[] = [];
+  const settings = { ...document.settings, fps: undefined, duration: undefined };
+  const drawn = { ...document, settings, title: undefined, $schema: undefined };
+  const still = JSON.stringify(replaceTracks(drawn, (track) => (tracks.push(track), mix(track, NaN, NaN, 0))));
+  return { still, movingAt: (frame) => tracks.flatMap((track) => valueAt(track, frame / document.settings.fps)) };
+}

@@ -1,0 +1,126 @@
+import * as v from "valibot";
+import {
+  animated,
+  animatedAmount,
+  animatedColor,
+  animatedPair,
+  animatedShare,
+  between,
+  described,
+  isRecord,
+  oneOf,
+  pair,
+  positive,
+} from "./values.ts";
+
+const uvTransform = {
+  scale: v.optional(described("Multiplies the shape's (u, v).", animatedPair), [1, 1]),
+  offset: v.optional(described("Added after scaling.", animatedPair), [0, 0]),
+  backScale: v.optional(described("Multiplies (u, v) first, on the back or inside of a shape.", pair), [1, 1]),
+};
+
+const imageFields = {
+  file: described("A PNG, JPEG or PPM file, named from the scene's folder.", v.pipe(v.string(), v.nonEmpty())),
+  filter: v.optional(
+    described(
+      "'truncate' is 'nearest' with texel numbers rounded toward zero.",
+      v.picklist(["linear", "nearest", "truncate"]),
+    ),
+    "linear",
+  ),
+  ...uvTransform,
+};
+
+const checkerColors = described(
+  "The colours of even and of odd cells.",
+  v.strictTuple([animatedColor, animatedColor], "must be two colours"),
+);
+
+const texture = v.variant("type", [
+  v.strictObject({ type: v.literal("checker"), colors: checkerColors, ...uvTransform }),
+  v.strictObject({
+    type: v.literal("solid-checker"),
+    colors: checkerColors,
+    size: v.optional(described("The side of a cell. Cells are fixed in the world.", animated(positive)), 1),
+  }),
+  v.strictObject({
+    type: v.literal("image"),
+    ...imageFields,
+    encoding: v.optional(v.picklist(["srgb", "linear"]), "srgb"),
+  }),
+]);
+
+const normalMap = v.strictObject({
+  ...imageFields,
+  frame: v.optional(
+    described(
+      "'uv': red runs along u and green against v. 'upright': red runs along normal × Y, unnormalised.",
+      v.picklist(["uv", "upright"]),
+    ),
+    "uv",
+  ),
+});
+
+export const paint = oneOf([animatedColor, texture], (input) => Number(isRecord(input) && !("keyframes" in input)));
+const refractiveIndex = animated(between(0.01, 100));
+const surface = { color: v.optional(paint, 0.8), normalMap: v.optional(normalMap) };
+const shininess = v.optional(animated(between(0, 100_000)), 50);
+const reflection = v.optional(described("The share of light that is mirrored.", animatedShare), 0);
+
+const phong = v.strictObject({
+  type: v.optional(v.literal("phong"), "phong"),
+  ...surface,
+  ambientColor: v.optional(described("What ambient light multiplies. Defaults to 'color'.", animatedColor)),
+  diffuse: v.optional(animatedAmount, 1),
+  specular: v.optional(described("The colour of highlights.", animatedColor), 0),
+  shininess,
+  highlight: v.optional(v.picklist(["blinn-phong", "phong"]), "blinn-phong"),
+  reflection,
+  opacity: v.optional(animatedShare, 1),
+  ior: v.optional(refractiveIndex, 1),
+});
+
+const dimmed = v.strictObject({
+  type: v.literal("dimmed"),
+  ...surface,
+  shininess,
+  reflection,
+  floor: v.optional(described("The brightness left in shadow.", animatedShare), 0.1),
+});
+
+const diffuse = v.strictObject({
+  type: v.literal("diffuse"),
+  ...surface,
+  lobe: v.optional(
+    described("'cubed' bounces with density cos³θ instead of cos θ.", v.picklist(["cosine", "cubed"])),
+    "cosine",
+  ),
+});
+
+const metal = v.strictObject({
+  type: v.literal("metal"),
+  ...surface,
+  fuzz: v.optional(described("The radius of the ball that blurs the mirror direction.", animatedShare), 0),
+  normalize: v.optional(described("When false, the sky sees the blurred direction's length.", v.boolean()), true),
+});
+
+const glass = v.strictObject({
+  type: v.literal("glass"),
+  ...surface,
+  color: v.optional(paint, 1),
+  ior: v.optional(refractiveIndex, 1.5),
+  alwaysEntering: v.optional(described("Bends rays that leave as if they were entering.", v.boolean()), false),
+});
+
+export const material = v.variant("type", [phong, dimmed, diffuse, metal, glass]);
+
+export type Material = v.InferOutput<typeof material>;
+export type MaterialInput = v.InferInput<typeof material>;
+export type Texture = v.InferOutput<typeof texture>;
+export type NormalMap = v.InferOutput<typeof normalMap>;
+
+/** The materials that each integrator can draw. The first is its default. */
+export const MATERIALS_OF = {
+  whitted: ["phong", "dimmed"],
+  path: ["diffuse", "metal", "glass"],
+} as const satisfies Record<string, readonly Material["type"][]>;

@@ -1,0 +1,97 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- a schema's type is its inferred shape */
+import * as v from "valibot";
+import { EASING_NAMES, type Easing } from "../easing.ts";
+import { decodeSrgb, type Vector } from "../maths.ts";
+
+export interface Keyframe<Value> {
+  time: number;
+  value: Value;
+  easing: Easing;
+}
+export interface Track<Value> {
+  keyframes: Keyframe<Value>[];
+}
+interface TrackInput<Value> {
+  keyframes: { time: number; value: Value; easing?: Easing }[];
+}
+
+export const isRecord = (input: unknown): input is Record<string, unknown> =>
+  typeof input === "object" && input !== null && !Array.isArray(input);
+
+/**
+ * A union that picks its member by the input's form, so that an error names the fault inside that member.
+ * The JSON Schema converter asks with no input, and gets the whole union.
+ */
+export const oneOf = <const Members extends v.GenericSchema[]>(members: Members, pick: (input: unknown) => number) =>
+  v.lazy((input): Members[number] => (input === undefined ? v.union(members) : members[pick(input)]));
+
+export const described = <Schema extends v.GenericSchema>(text: string, schema: Schema) =>
+  v.pipe(schema, v.description(text));
+
+export const number = v.pipe(v.number(), v.finite("must be a finite number"));
+export const atLeast = (least: number) => v.pipe(number, v.minValue(least, `must be ${least} or more`));
+export const positive = v.pipe(number, v.gtValue(0, "must be more than 0"));
+export function between(least: number, most: number) {
+  const message = `must be from ${least} to ${most}`;
+  return v.pipe(number, v.minValue(least, message), v.maxValue(most, message));
+}
+export const whole = (least: number, most: number) => v.pipe(between(least, most), v.integer("must be a whole number"));
+export const share = between(0, 1);
+
+export const pair = v.strictTuple([number, number], "must be two numbers");
+export const vector = v.strictTuple([number, number, number], "must be three numbers");
+export const direction = v.pipe(
+  vector,
+  v.check((parts) => parts.some((part) => part !== 0), "a direction cannot be zero"),
+);
+
+const channel = atLeast(0);
+const hexColor = v.pipe(
+  v.string(),
+  v.regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as "#ff8800" or [1, 0.25, 0]'),
+  v.transform((hex) => [1, 3, 5].map((at) => decodeSrgb(parseInt(hex.slice(at, at + 2), 16) / 255)) as Vector),
+);
+const grey = v.pipe(
+  channel,
+  v.transform((level): Vector => [level, level, level]),
+);
+export const color = oneOf(
+  [
+    v.strictTuple([channel, channel, channel], "must be a colour: three numbers, one number or #rrggbb"),
+    hexColor,
+    grey,
+  ],
+  (input) => (typeof input === "string" ? 1 : typeof input === "number" ? 2 : 0),
+);
+
+const easing = oneOf([v.picklist(EASING_NAMES), v.strictTuple([share, number, share, number])], (input) =>
+  Number(Array.isArray(input)),
+);
+
+/** The value itself, or keyframes of it. */
+export function animated<Input, Output>(
+  value: v.GenericSchema<Input, Output>,
+): v.GenericSchema<Input | TrackInput<Input>, Output | Track<Output>> {
+  const keyframe = v.strictObject({
+    time: described("Seconds from the start.", number),
+    value,
+    easing: v.optional(described("How the value moves from this keyframe to the next.", easing), "linear"),
+  });
+  const keyframes = v.pipe(
+    v.array(keyframe),
+    v.minLength(1, "needs at least one keyframe"),
+    v.check(
+      (keys) => keys.every((key, index) => index === 0 || key.time > keys[index - 1].time),
+      "each keyframe's time must be later than the one before",
+    ),
+  );
+  return oneOf([value, v.strictObject({ keyframes })], (input) => Number(isRecord(input)));
+}
+
+export const animatedNumber = animated(number);
+export const animatedAmount = animated(channel);
+export const animatedShare = animated(share);
+export const animatedPair = animated(pair);
+export const animatedVector = animated(vector);
+export const animatedDirection = animated(direction);
+export const animatedColor = animated(color);

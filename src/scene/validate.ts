@@ -1,0 +1,90 @@
+import * as v from "valibot";
+import { LIMITS } from "./limits.ts";
+import { frameCount } from "./pose.ts";
+import { sceneDocument, type SceneDocument, type Settings } from "./schema/document.ts";
+import { MATERIALS_OF } from "./schema/materials.ts";
+import { isRecord } from "./schema/values.ts";
+import { length, minus } from "./maths.ts";
+import { formatJsonPath, materialUses, type JsonPath } from "./walk.ts";
+
+export interface SceneFault {
+  path: JsonPath;
+  cause: string;
+}
+
+export class InvalidSceneError extends Error {
+  constructor(readonly faults: SceneFault[]) {
+    super(faults.map(({ path, cause }) => `${formatJsonPath(path)}: ${cause}`).join("\n"));
+    this.name = "InvalidSceneError";
+  }
+}
+
+/** Words a schema's complaint for the person who wrote the file. */
+export function faultOf(issue: v.BaseIssue<unknown>): SceneFault {
+  const path = (issue.path ?? []).map((step) => step.key as string | number);
+  if (issue.expected === "never" && issue.type === "strict_object") return { path, cause: "is not a known key" };
+  if (issue.received === "undefined") return { path, cause: "is missing" };
+  if (!issue.message.startsWith("Invalid")) return { path, cause: issue.message };
+  return { path, cause: `expected ${issue.expected ?? "another value"} but found ${issue.received.slice(0, 60)}` };
+}
+
+/** Runs before the schema, which recurses and would do the very work that the limits exist to prevent. */
+function sizeFaults(input: unknown): SceneFault[] {
+  let level: unknown[] = isRecord(input) && Array.isArray(input.objects) ? input.objects : [];
+  for (let depth = 0, count = 0; level.length > 0; depth++) {
+    count += level.length;
+    if (count > LIMITS.objects) return [{ path: ["objects"], cause: `the limit is ${LIMITS.objects} objects` }];
+    if (depth > LIMITS.groupDepth)
+      return [{ path: ["objects"], cause: `groups nest at most ${LIMITS.groupDepth} deep` }];
+    level = level.flatMap((item): unknown[] => (isRecord(item) && Array.isArray(item.children) ? item.children : []));
+  }
+  return [];
+}
+
+function* crossFieldFaults(document: SceneDocument): Generator<SceneFault> {
+  const { settings, camera, materials } = document;
+  if (frameCount(settings) > LIMITS.frames) {
+    yield { path: ["settings", "duration"], cause: `the limit is ${LIMITS.frames} frames` };
+  }
+  const { position, target } = camera;
+  if (Array.isArray(position) && Array.isArray(target) && length(minus(position, target)) === 0) {
+    yield { path: ["camera", "target"], cause: "is the camera's own position, so there is no way to look" };
+  }
+  const drawable: readonly string[] = MATERIALS_OF[settings.integrator];
+  for (const { path, material } of materialUses(document)) {
+    if (typeof material === "string") {
+      if (!Object.hasOwn(materials, material))
+        yield { path, cause: `no material is named ${JSON.stringify(material)}` };
+    } else if (!drawable.includes(material.type)) {
+      const cause = `the ${settings.integrator} integrator draws ${drawable.join(", ")}, not ${material.type}`;
+      yield { path: [...path, "type"], cause: `${cause}; change this or settings.integrator` };
+    }
+  }
+}
+
+function refuse(faults: SceneFault[]): void {
+  if (faults.length > 0) throw new InvalidSceneError(faults);
+}
+
+/** Checks untrusted data and fills in the defaults. Throws `InvalidSceneError`. */
+export function validateScene(input: unknown): SceneDocument {
+  refuse(sizeFaults(input));
+  const result = v.safeParse(sceneDocument, input, { abortPipeEarly: true });
+  if (!result.success) throw new InvalidSceneError(result.issues.map(faultOf));
+  refuse([...crossFieldFaults(result.output)]);
+  return result.output;
+}
+
+/** Overrides settings; an undefined one leaves the scene's own. Throws `InvalidSceneError`. */
+export function withSettings(document: SceneDocument, overrides: Partial<Settings>): SceneDocument {
+  const given = Object.entries<unknown>(overrides).filter(([, value]) => value !== undefined);
+  const { settings } = validateScene({
+    version: document.version,
+    camera: document.camera,
+    objects: [],
+    settings: { ...document.settings, ...Object.fromEntries(given) },
+  });
+  const changed = { ...document, settings };
+  refuse([...crossFieldFaults(changed)]);
+  return changed;
+}
