@@ -1,0 +1,51 @@
+import { LIMITS } from "../limits.ts";
+import type { DecodedImage, ImageSize } from "./image.ts";
+import { jpeg } from "./jpeg.ts";
+import { png } from "./png.ts";
+import { ppm } from "./ppm.ts";
+
+export type { DecodedImage, ImageSize };
+
+interface ImageFormat {
+  name: string;
+  signatures: string[];
+  size(bytes: Uint8Array): ImageSize;
+  decode(bytes: Uint8Array): DecodedImage | Promise<DecodedImage>;
+}
+
+const FORMATS: ImageFormat[] = [png, jpeg, ppm];
+
+function formatOf(bytes: Uint8Array): ImageFormat {
+  const start = String.fromCharCode(...bytes.subarray(0, 8));
+  const format = FORMATS.find(({ signatures }) => signatures.some((signature) => start.startsWith(signature)));
+  if (!format) throw new Error("not a PNG, JPEG or PPM (P3, P6) image");
+  return format;
+}
+
+function unreadable(format: ImageFormat, error: unknown): Error {
+  const cause = error instanceof RangeError ? "the file is cut short or damaged" : (error as Error).message;
+  return new Error(`unreadable ${format.name}: ${cause}`, { cause: error });
+}
+
+/** Reads the header alone, and refuses a size past the limits. */
+export function imageSize(bytes: Uint8Array): ImageSize {
+  const format = formatOf(bytes);
+  try {
+    const { width, height } = format.size(bytes);
+    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.imageSidePixels) return { width, height };
+    throw new Error(`it is ${width}x${height}, and each side must be from 1 to ${LIMITS.imageSidePixels} pixels`);
+  } catch (error) {
+    throw unreadable(format, error);
+  }
+}
+
+/** Browsers' own decoders differ from one another, so every machine uses these. The content decides the format. */
+export async function decodeImage(bytes: Uint8Array): Promise<DecodedImage> {
+  const format = formatOf(bytes);
+  imageSize(bytes);
+  try {
+    return await format.decode(bytes);
+  } catch (error) {
+    throw unreadable(format, error);
+  }
+}
