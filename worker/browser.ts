@@ -1,0 +1,3 @@
+import { serveTracer } from "./service.ts";
+
+serveTracer();

@@ -1,0 +1,128 @@
+/*
+ * A lossless picture coding after QOI (qoiformat.org), with "same as above" in place of its colour cache. Deflate takes
+ * longer than tracing a simple frame does. This takes one pass, and a tile can be checked without unpacking it.
+ *
+ * A tile is a version byte, its width and height as 16-bit numbers, then codes that give its pixels row by row:
+ *   00nnnnnn            n + 1 pixels like the one before
+ *   01nnnnnn            n + 1 pixels like the ones above
+ *   10rrggbb            each channel changes by -2 to 1
+ *   110ggggg rrrrbbbb   green changes by -16 to 15, red and blue by -8 to 7 more
+ *   11111110 r g b      a colour
+ *   11111111 r g b a    a colour and its alpha
+ */
+const VERSION = 1;
+const HEADER_BYTES = 5;
+const ABOVE = 0x40;
+const NUDGE = 0x80;
+const STEP = 0xc0;
+const UNUSED = 0xe0;
+const RGB = 0xfe;
+const RGBA = 0xff;
+const LONGEST_RUN = 64;
+const OPAQUE_BLACK = 0xff << 24;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export const mostTileBytes = (pixels: number): number => HEADER_BYTES + 5 * pixels;
+
+const header = ({ width, height }: Size): number[] => [VERSION, width >> 8, width & 255, height >> 8, height & 255];
+const signedByte = (value: number): number => (value << 24) >> 24;
+
+/** Writes the shortest code that turns one pixel into the next, and returns where it ends. */
+function writeChange(tile: Uint8Array, at: number, from: number, to: number): number {
+  const red = signedByte(to - from);
+  const green = signedByte((to >> 8) - (from >> 8));
+  const blue = signedByte((to >> 16) - (from >> 16));
+  const sameAlpha = (from ^ to) >>> 24 === 0;
+  if (sameAlpha && ((red + 2) | (green + 2) | (blue + 2)) >>> 2 === 0) {
+    tile[at] = NUDGE | ((red + 2) << 4) | ((green + 2) << 2) | (blue + 2);
+    return at + 1;
+  }
+  if (sameAlpha && (((green + 16) >> 1) | (red - green + 8) | (blue - green + 8)) >>> 4 === 0) {
+    tile[at] = STEP | (green + 16);
+    tile[at + 1] = ((red - green + 8) << 4) | (blue - green + 8);
+    return at + 2;
+  }
+  tile[at] = sameAlpha ? RGB : RGBA;
+  tile[at + 1] = to;
+  tile[at + 2] = to >> 8;
+  tile[at + 3] = to >> 16;
+  tile[at + 4] = to >> 24;
+  return at + (sameAlpha ? 4 : 5);
+}
+
+export function encodeTile(rgba: Uint8Array, size: Size): Uint8Array<ArrayBuffer> {
+  const { width } = size;
+  const pixels = new Int32Array(rgba.buffer, rgba.byteOffset, width * size.height);
+  const tile = new Uint8Array(mostTileBytes(pixels.length));
+  tile.set(header(size));
+  let at = HEADER_BYTES;
+  for (let next = 0, last = OPAQUE_BLACK; next < pixels.length; last = pixels[next - 1]) {
+    const longest = Math.min(LONGEST_RUN, pixels.length - next);
+    let repeats = 0;
+    while (repeats < longest && pixels[next + repeats] === last) repeats++;
+    let copies = 0;
+    while (copies < longest && next >= width && pixels[next + copies] === pixels[next + copies - width]) copies++;
+    if (copies > repeats) tile[at++] = ABOVE | (copies - 1);
+    else if (repeats > 0) tile[at++] = repeats - 1;
+    else at = writeChange(tile, at, last, pixels[next]);
+    next += Math.max(1, repeats, copies);
+  }
+  return tile.slice(0, at);
+}
+
+const CODE_BYTES = Uint8Array.from({ length: 256 }, (_, code) =>
+  code < STEP ? 1 : code === RGB ? 4 : code === RGBA ? 5 : 2,
+);
+
+/** Whether the bytes decode to exactly this size. Allocates nothing, and reads no more codes than there are pixels. */
+export function isTile(tile: Uint8Array, size: Size): boolean {
+  if (header(size).some((byte, index) => tile[index] !== byte)) return false;
+  const { width } = size;
+  const wanted = width * size.height;
+  let at = HEADER_BYTES;
+  let count = 0;
+  while (at < tile.length && count < wanted) {
+    const code = tile[at];
+    const copiesFromNowhere = count < width && code >= ABOVE && code < NUDGE;
+    if (copiesFromNowhere || (code >= UNUSED && code < RGB)) return false;
+    count += code < NUDGE ? (code & 63) + 1 : 1;
+    at += CODE_BYTES[code];
+  }
+  return at === tile.length && count === wanted;
+}
+
+const changed = (pixel: number, red: number, green: number, blue: number): number =>
+  ((pixel + red) & 0xff) |
+  ((pixel + (green << 8)) & 0xff00) |
+  ((pixel + (blue << 16)) & 0xff0000) |
+  (pixel & OPAQUE_BLACK);
+
+function readChange(tile: Uint8Array, at: number, last: number): number {
+  const code = tile[at];
+  if (code < STEP) return changed(last, ((code >> 4) & 3) - 2, ((code >> 2) & 3) - 2, (code & 3) - 2);
+  if (code < UNUSED) {
+    const green = (code & 31) - 16;
+    return changed(last, green + (tile[at + 1] >> 4) - 8, green, green + (tile[at + 1] & 15) - 8);
+  }
+  const alpha = code === RGB ? last & OPAQUE_BLACK : tile[at + 4] << 24;
+  return tile[at + 1] | (tile[at + 2] << 8) | (tile[at + 3] << 16) | alpha;
+}
+
+export function decodeTile(tile: Uint8Array, size: Size): Uint8Array<ArrayBuffer> {
+  const { width, height } = size;
+  if (!isTile(tile, size)) throw new Error(`A tile is damaged: it does not hold ${width} × ${height} pixels.`);
+  const pixels = new Int32Array(width * height);
+  for (let at = HEADER_BYTES, next = 0, last = OPAQUE_BLACK; at < tile.length; at += CODE_BYTES[tile[at]]) {
+    const code = tile[at];
+    const runEnd = next + (code & 63) + 1;
+    if (code >= NUDGE) pixels[next++] = readChange(tile, at, last);
+    else if (code >= ABOVE) for (; next < runEnd; next++) pixels[next] = pixels[next - width];
+    else for (; next < runEnd; next++) pixels[next] = last;
+    last = pixels[next - 1];
+  }
+  return new Uint8Array(pixels.buffer);
+}
