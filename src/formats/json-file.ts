@@ -1,0 +1,63 @@
+import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { formatJsonPath, type JsonPath, type SceneFault } from "../scene/index.ts";
+import { MOST_FAULTS, refusal, type Place, type Report } from "./report.ts";
+import { numberedLines } from "./text.ts";
+
+const HAND_WRITTEN = { allowTrailingComma: true };
+
+/** JSON with comments and trailing commas allowed, which knows the line of each value. */
+export class JsonFile {
+  readonly value: unknown;
+  private tree?: Node;
+  private lineOffsets?: number[];
+
+  constructor(
+    private readonly file: string,
+    private readonly text: string,
+  ) {
+    try {
+      // Many times faster than the parser that keeps positions, which therefore waits until one is needed.
+      this.value = JSON.parse(text);
+    } catch {
+      this.value = this.parseHandWritten();
+    }
+  }
+
+  /** A missing key is placed at the object that lacks it. */
+  placeOf(path: JsonPath): Place {
+    const tree = (this.tree ??= this.withinStack(() => parseTree(this.text, [], HAND_WRITTEN)!));
+    let node: Node | undefined;
+    for (let length = path.length; !node; length--) node = findNodeAtLocation(tree, path.slice(0, length));
+    return { file: this.file, line: this.lineAt(node.offset), jsonPath: formatJsonPath(path) };
+  }
+
+  reportFaults(faults: SceneFault[], report: Report): void {
+    for (const { path, cause } of faults.slice(0, MOST_FAULTS)) report.fault(this.placeOf(path), cause);
+  }
+
+  private parseHandWritten(): unknown {
+    const errors: ParseError[] = [];
+    const value = this.withinStack((): unknown => parse(this.text, errors, HAND_WRITTEN));
+    if (errors.length === 0) return value;
+    const [{ error, offset }] = errors;
+    const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, " $&");
+    throw refusal({ file: this.file, line: this.lineAt(offset) }, `not valid JSON: ${cause.toLowerCase()}`);
+  }
+
+  private withinStack<Result>(recursiveParse: () => Result): Result {
+    try {
+      return recursiveParse();
+    } catch (error) {
+      throw error instanceof RangeError ? refusal({ file: this.file }, "is nested too deeply") : error;
+    }
+  }
+
+  private lineAt(offset: number): number {
+    const starts = (this.lineOffsets ??= Array.from(numberedLines(this.text), (line) => line.offset));
+    let line = 0;
+    for (let step = 1 << 29; step > 0; step >>= 1) {
+      if (starts[line + step] <= offset) line += step;
+    }
+    return line + 1;
+  }
+}

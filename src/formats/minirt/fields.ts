@@ -1,0 +1,112 @@
+import { length, unit, type Vector } from "../../scene/maths.ts";
+import { FILE_LIMITS } from "../limits.ts";
+import { quoted } from "../report.ts";
+
+/** The original's tolerance. */
+export const EPSILON = 1 / 65_536;
+
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const TOKEN = /"[^"]*"?|#.*|,|[^\s,"#]+/gs;
+
+export class LineFault extends Error {}
+
+/** Blanks part fields, except beside a comma or inside quotes. A comment is dropped. */
+function splitFields(content: string): string[] {
+  const fields: string[] = [];
+  let previous = "";
+  for (const token of content.match(TOKEN) ?? []) {
+    if (token.startsWith("#")) break;
+    if (previous === "," || (token === "," && previous !== "")) fields[fields.length - 1] += token;
+    else fields.push(token);
+    previous = token;
+  }
+  return fields;
+}
+
+function toNumber(text: string, what: string): number {
+  if (!NUMBER.test(text)) throw new LineFault(`the ${what} has ${quoted(text)} where a number belongs`);
+  if (!Number.isFinite(Number(text))) throw new LineFault(`the ${what} ${quoted(text)} is too large`);
+  return Number(text);
+}
+
+/** Reads one line's fields in order. `what` names a field in messages. Throws `LineFault`. */
+export class Fields {
+  /** Departures from the format that still leave the line's meaning clear. */
+  readonly liberties: { cause: string; remedy: string }[] = [];
+  private readonly fields: string[];
+  private at = 0;
+
+  constructor(content: string) {
+    const limit = FILE_LIMITS.lineCharacters;
+    if (content.length > limit) throw new LineFault(`the limit is ${limit} characters a line`);
+    this.fields = splitFields(content);
+  }
+
+  get upcoming(): string | undefined {
+    return this.fields[this.at];
+  }
+
+  get rest(): string {
+    return this.fields.slice(this.at).join(" ");
+  }
+
+  get tripleComesNext(): boolean {
+    return this.upcoming?.includes(",") ?? false;
+  }
+
+  word(what: string): string {
+    if (this.upcoming === undefined) throw new LineFault(`the ${what} is missing`);
+    return this.fields[this.at++];
+  }
+
+  /** Takes the next field if it is `word`. */
+  accept(word: string): boolean {
+    const found = this.upcoming === word;
+    if (found) this.at++;
+    return found;
+  }
+
+  number(what: string, rule: string, obeys: (value: number) => boolean): number {
+    const value = toNumber(this.word(what), what);
+    if (!obeys(value)) throw new LineFault(`the ${what} is ${value}, but must be ${rule}`);
+    return value;
+  }
+
+  between(what: string, least: number, most: number): number {
+    return this.number(what, `from ${least} to ${most}`, (value) => value >= least && value <= most);
+  }
+
+  positive(what: string): number {
+    return this.number(what, "more than 0", (value) => value > 0);
+  }
+
+  triple(what: string): Vector {
+    const text = this.word(what);
+    const parts = text.split(",");
+    if (parts.length === 3) return parts.map((part) => toNumber(part, what)) as Vector;
+    throw new LineFault(`the ${what} is ${quoted(text)}, but must be three numbers with commas between`);
+  }
+
+  direction(what: string): Vector {
+    const vector = this.triple(what);
+    const size = length(vector);
+    if (size < EPSILON || size === Infinity) throw new LineFault(`the ${what} ${vector.join()} points nowhere`);
+    if (vector.some((part) => Math.abs(part) > 1)) {
+      this.liberties.push({ cause: `the ${what} ${vector.join()} has a part outside -1 to 1`, remedy: "normalised" });
+    }
+    return unit(vector);
+  }
+
+  /** From 0 to 1. */
+  color(what = "colour"): Vector {
+    const bytes = this.triple(what);
+    if (bytes.every((part) => part >= 0 && part <= 255)) return bytes.map((part) => part / 255) as Vector;
+    throw new LineFault(`the ${what} is ${bytes.join()}, but each part must be from 0 to 255`);
+  }
+
+  quotedText(what: string): string {
+    const text = this.word(what);
+    if (!/^"[^"]*"$/.test(text)) throw new LineFault(`the ${what} must be in double quotes, with no comma beside it`);
+    return text.slice(1, -1);
+  }
+}

@@ -1,0 +1,121 @@
+import {
+  LIMITS,
+  SCENE_VERSION,
+  validateScene,
+  type MaterialInput,
+  type SceneDocumentInput,
+} from "../../scene/index.ts";
+import { cross, plus, times } from "../../scene/maths.ts";
+import { loadImages, type ImageUses } from "../side-files.ts";
+import type { ImportContext, Imported } from "../types.ts";
+import { HABITS, type Habits } from "./dialects.ts";
+import type { Camera, Element, Light, Shape } from "./elements.ts";
+import { materialOf } from "./materials.ts";
+import { parseElements, type Numbered } from "./parse.ts";
+import { placeShape } from "./shapes.ts";
+
+type Elements = Numbered<Element>[];
+
+const ORIGINAL_WINDOW = { width: 1080, height: 540 };
+const SHAPE_KINDS = ["sphere", "plane", "square", "triangle", "cylinder", "cone"] as const;
+
+function ofKind<Kind extends Element["kind"]>(
+  elements: Elements,
+  ...kinds: Kind[]
+): Numbered<Element & { kind: Kind }>[] {
+  return elements.filter((element): element is Numbered<Element & { kind: Kind }> =>
+    kinds.includes(element.kind as Kind),
+  );
+}
+
+function guessDialect(elements: Elements): Pick<Required<Imported>, "dialect"> & Pick<Imported, "otherDialect"> {
+  const lights = ofKind(elements, "light");
+  if (ofKind(elements, "resolution").length > 0) return { dialect: "2020" };
+  if (lights.some(({ spot }) => spot) || ofKind(elements, ...SHAPE_KINDS).some(({ finish }) => finish)) {
+    return { dialect: "original" };
+  }
+  if (lights.some(({ color }) => !color)) return { dialect: "current" };
+  return { dialect: "original", otherDialect: ofKind(elements, "cone").length > 0 ? undefined : "current" };
+}
+
+function checkCounts(elements: Elements, { file, options, report }: ImportContext): void {
+  // A line that could not be read may be the very one that seems missing.
+  if (!report.hasFaults) {
+    if (ofKind(elements, "camera").length === 0) report.fault({ file }, "there is no camera: add a C line");
+    if (ofKind(elements, "ambient").length === 0) report.forgivable({ file }, "there is no A line", "no ambient light");
+  }
+  const allowsCameras = options.dialect === "2020" || ofKind(elements, "resolution").length > 0;
+  for (const kind of ["ambient", "resolution", "camera"] as const) {
+    const [first, second] = ofKind(elements, kind);
+    if (!second || (kind === "camera" && allowsCameras)) continue;
+    report.forgivable({ file, line: second.line }, `line ${first.line} already sets the ${kind}`, "the first is used");
+  }
+  const extraLight = ofKind(elements, "light").at(LIMITS.lights);
+  if (extraLight) report.fault({ file, line: extraLight.line }, `the limit is ${LIMITS.lights} lights`);
+}
+
+function imageUses(shapes: Numbered<Shape>[], file: string): ImageUses {
+  const uses: ImageUses = new Map();
+  for (const { finish, line } of shapes) {
+    const paths = finish?.option === "image" ? [finish.texture, finish.bump] : [];
+    for (const path of paths) if (path && !uses.has(path)) uses.set(path, () => ({ file, line }));
+  }
+  return uses;
+}
+
+function cameraOf({ position, direction, fov }: Camera): SceneDocumentInput["camera"] {
+  const isVertical = direction[0] === 0 && direction[2] === 0;
+  return {
+    position,
+    target: plus(position, direction),
+    up: isVertical ? cross(direction, [1, 0, 0]) : [0, 1, 0],
+    fov,
+    fit: "horizontal",
+    mirror: true,
+    pixelShift: [-0.5, -0.5],
+  };
+}
+
+function lightOf({ position, ratio, color, spot }: Light): NonNullable<SceneDocumentInput["lights"]>[number] {
+  const lamp = { position, color, intensity: ratio };
+  return spot ? { type: "spot", ...lamp, ...spot } : { type: "point", ...lamp };
+}
+
+/** Shapes that look alike share one named material. */
+function objectsOf(shapes: Shape[], habits: Habits): Pick<SceneDocumentInput, "objects" | "materials"> {
+  const materials: Record<string, MaterialInput> = {};
+  const names = new Map<string, string>();
+  const objects = shapes.map((shape) => {
+    const { object, mapping } = placeShape(shape, habits);
+    const material = materialOf(shape, mapping, habits);
+    const key = JSON.stringify(material);
+    const name = names.get(key) ?? `material${names.size}`;
+    names.set(key, name);
+    materials[name] ??= material;
+    return { ...object, material: name };
+  });
+  return { objects, materials };
+}
+
+function documentOf(elements: Elements, habits: Habits): SceneDocumentInput {
+  const { width, height } = ofKind(elements, "resolution").at(0) ?? ORIGINAL_WINDOW;
+  const ambient = ofKind(elements, "ambient").at(0);
+  return {
+    version: SCENE_VERSION,
+    settings: { width, height, integrator: "whitted", samples: 1, bounces: 7, transfer: "linear" },
+    camera: cameraOf(ofKind(elements, "camera")[0]),
+    ambient: ambient && times(ambient.color, ambient.ratio * habits.ambientStrength),
+    lights: ofKind(elements, "light").map(lightOf),
+    ...objectsOf(ofKind(elements, ...SHAPE_KINDS), habits),
+  };
+}
+
+export async function importMiniRt(text: string, context: ImportContext): Promise<Imported> {
+  const elements = parseElements(text, context);
+  checkCounts(elements, context);
+  const files = await loadImages(imageUses(ofKind(elements, ...SHAPE_KINDS), context.file), context);
+  context.report.throwIfFaulty();
+  const { dialect } = context.options;
+  const choice = dialect ? { dialect } : guessDialect(elements);
+  return { ...choice, scene: { document: validateScene(documentOf(elements, HABITS[choice.dialect])), files } };
+}

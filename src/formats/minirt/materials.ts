@@ -1,0 +1,31 @@
+import type { MaterialInput } from "../../scene/index.ts";
+import type { Habits } from "./dialects.ts";
+import type { Shape } from "./elements.ts";
+import type { Mapping } from "./shapes.ts";
+
+function repeated({ scale, offset, backScale }: Mapping, cells: number): Mapping {
+  return { scale: [scale[0] * cells, scale[1] * cells], offset: [offset[0] * cells, offset[1] * cells], backScale };
+}
+
+export function materialOf({ kind, color, finish }: Shape, mapping: Mapping, habits: Habits): MaterialInput {
+  const isPlane = kind === "plane";
+  const lit = { diffuse: 0.7, specular: (isPlane ? 34 : 119) / 255, shininess: 10, highlight: "phong" } as const;
+  const plain = { ...lit, color, ambientColor: habits.ambientGrey };
+  switch (finish?.option) {
+    case undefined:
+      return plain;
+    case "perfect_ref":
+      return { ...plain, color: 0, specular: 0, reflection: 1 };
+    case "checker":
+      return {
+        ...lit,
+        color: { type: "checker", colors: [color, finish.other], ...repeated(mapping, isPlane ? 2 : 10) },
+      };
+    case "image": {
+      const lookup = { ...mapping, filter: "truncate" } as const;
+      const normalMap = finish.bump ? ({ ...lookup, file: finish.bump, frame: "upright" } as const) : undefined;
+      if (!finish.texture) return { ...plain, normalMap };
+      return { ...lit, normalMap, color: { type: "image", ...lookup, file: finish.texture, encoding: "linear" } };
+    }
+  }
+}

@@ -1,0 +1,83 @@
+/** Without a line, the file as a whole. */
+export interface Place {
+  file: string;
+  line?: number;
+  /** In a JSON file, such as `$.objects[2].scale`. */
+  jsonPath?: string;
+}
+
+interface Problem extends Place {
+  cause: string;
+  forgivable?: boolean;
+}
+
+/** A file that is no scene at all has a fault on every line; the first ones say enough. */
+export const MOST_FAULTS = 50;
+
+/** Names come from strangers' files, and must not steer a terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, "\ufffd");
+
+function describe({ file, line, jsonPath, cause }: Problem): string {
+  return printable([line ? `${file}:${line}` : file, jsonPath, cause].filter(Boolean).join(": "));
+}
+
+const inLineOrder = (problems: Problem[]): Problem[] =>
+  problems.toSorted((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
+
+export const quoted = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+
+/** Its message has one `file:line: cause` a line. */
+export class OpenSceneError extends Error {
+  /** Whether the `lenient` option would get past every fault found. */
+  readonly lenientCouldHelp: boolean;
+
+  constructor(problems: Problem[]) {
+    super(inLineOrder(problems).map(describe).join("\n"));
+    this.name = "OpenSceneError";
+    this.lenientCouldHelp = problems.every(({ forgivable }) => forgivable);
+  }
+}
+
+export const refusal = (place: Place, cause: string): OpenSceneError => new OpenSceneError([{ ...place, cause }]);
+
+/** Gathers faults, so that one run names them all. */
+export class Report {
+  private readonly faults: Problem[] = [];
+  private readonly cautions: Problem[] = [];
+
+  constructor(private readonly lenient = false) {}
+
+  get hasFaults(): boolean {
+    return this.faults.length > 0;
+  }
+
+  get isFull(): boolean {
+    return this.faults.length >= MOST_FAULTS;
+  }
+
+  get warnings(): string[] {
+    return inLineOrder(this.cautions).map(describe);
+  }
+
+  fault(place: Place, cause: string): void {
+    this.faults.push({ ...place, cause });
+  }
+
+  warn(place: Place, cause: string): void {
+    this.cautions.push({ ...place, cause });
+  }
+
+  /** A fault that `lenient` turns into a warning, which then says what was done instead. */
+  forgivable(place: Place, cause: string, remedy: string): void {
+    if (this.lenient) this.warn(place, `${cause}; ${remedy}`);
+    else this.faults.push({ ...place, cause, forgivable: true });
+  }
+
+  toError(): OpenSceneError {
+    return new OpenSceneError(this.faults);
+  }
+
+  throwIfFaulty(): void {
+    if (this.hasFaults) throw this.toError();
+  }
+}

@@ -1,0 +1,78 @@
+import { LIMITS } from "../../scene/index.ts";
+import { quoted, type Place, type Report } from "../report.ts";
+import { numberedLines, textOf } from "../text.ts";
+import type { InputFile } from "../types.ts";
+
+export const DEFAULT_CONFIG = {
+  width: 200,
+  height: 100,
+  output: "out.jpg",
+  quality: 95,
+  sampling: 3,
+  depth: 3,
+  frames: 1,
+};
+export type Config = typeof DEFAULT_CONFIG;
+
+const RANGES: Record<Exclude<keyof Config, "output">, [number, number]> = {
+  width: [1, LIMITS.frameSidePixels],
+  height: [1, LIMITS.frameSidePixels],
+  quality: [0, 100],
+  sampling: [1, LIMITS.samples],
+  depth: [1, LIMITS.bounces + 1],
+  frames: [0, LIMITS.frames],
+};
+const KEYS = Object.keys(DEFAULT_CONFIG) as (keyof Config)[];
+
+const sectionOf = (key: keyof Config): string => (key === "frames" ? "ANIMATION" : "IMAGE");
+
+interface Entry {
+  section: string;
+  key: string;
+  value: string;
+  place: Place;
+}
+
+/** The dialect of Python's configparser, with comments allowed after a value too. */
+function* entriesOf(source: InputFile, report: Report): Generator<Entry> {
+  let section = "";
+  for (const { line, content } of numberedLines(textOf(source))) {
+    if (report.isFull) return;
+    const place = { file: source.name, line };
+    const text = content.split(/(?:^|\s)[#;]/, 1)[0].trim();
+    const divider = text.search(/[=:]/);
+    if (text.startsWith("[") && text.endsWith("]")) section = text.slice(1, -1).trim().toUpperCase();
+    else if (divider > 0) {
+      const [key, value] = [text.slice(0, divider).trim().toLowerCase(), text.slice(divider + 1).trim()];
+      yield { section, key, value: value.replace(/^(["'])(.*)\1$/, "$2"), place };
+    } else if (text) report.fault(place, `${quoted(text)} is neither a [SECTION] nor key = value`);
+  }
+}
+
+function wholeNumber(key: keyof typeof RANGES, { value, place }: Entry, report: Report): number {
+  const [least, most] = RANGES[key];
+  const number = /^\+?\d+$/.test(value) ? Number(value) : NaN;
+  if (!(number >= least && number <= most)) {
+    report.fault(place, `${key} is ${quoted(value)}, but must be a whole number from ${least} to ${most}`);
+  }
+  return number;
+}
+
+export function readConfig(source: InputFile, report: Report): Config {
+  const found: Partial<Config> = {};
+  for (const entry of entriesOf(source, report)) {
+    const { section, place } = entry;
+    const key = KEYS.find((known) => known === entry.key);
+    if (!key) {
+      // [GUI] concerns only the original's own progress display.
+      if (section !== "GUI") report.warn(place, `${quoted(entry.key)} is not a known key; skipped`);
+    } else if (section !== sectionOf(key)) report.fault(place, `${key} belongs under [${sectionOf(key)}]`);
+    else if (key in found) report.fault(place, `${key} is set twice`);
+    else if (key === "output") found.output = entry.value;
+    else found[key] = wholeNumber(key, entry, report);
+  }
+  for (const key of KEYS.filter((known) => !(known in found))) {
+    report.warn({ file: source.name }, `[${sectionOf(key)}] has no ${key}; using ${DEFAULT_CONFIG[key]}`);
+  }
+  return { ...DEFAULT_CONFIG, ...found };
+}
