@@ -1,0 +1,181 @@
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { frameCount, type Scene } from "../scene/index.ts";
+import { describeStoreFailure, type FarmStore, type Job } from "../store/index.ts";
+import { packScene, unpackScene } from "./assets.ts";
+import type { Clock } from "./clock.ts";
+import { Crew } from "./crew.ts";
+import { Ledger, type Progress } from "./ledger.ts";
+import { planFrames } from "./plan.ts";
+import { MOST_NAME_LENGTH } from "./protocol.ts";
+import { Run } from "./run.ts";
+
+const OTHER_KERNEL =
+  "Another release of Tabfarm began this job, and its pixels may differ. Resuming traces every frame again.";
+
+export interface CoordinatorOptions {
+  store: FarmStore;
+  clock: Clock;
+  /** Names the code that makes pixels. */
+  kernel: string;
+  onChange(this: void): void;
+}
+
+export interface JobStatus extends Progress {
+  job: Job;
+  state: Job["state"] | "running" | "stopped";
+  /** Why it stopped. */
+  problem?: string;
+  msLeft?: number;
+  frameInView?: number;
+}
+
+/** The queue of jobs. The oldest one that can run does. */
+export class Coordinator {
+  readonly crew: Crew;
+  #jobs: Job[] = [];
+  readonly #ledgers = new Map<string, Ledger>();
+  /** Not stored: a failed store is the usual problem, and reopening the page should try again. */
+  readonly #problems = new Map<string, string>();
+  #run?: Run;
+  #runs = 0;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly options: CoordinatorOptions) {
+    this.crew = new Crew(options.onChange);
+  }
+
+  get jobs(): JobStatus[] {
+    return this.#jobs.map((job) => {
+      const run = this.#run?.options.job.id === job.id ? this.#run : undefined;
+      const problem = this.#problems.get(job.id);
+      const unread = job.state === "finished" ? { share: 1, framesDone: job.frames } : { share: 0, framesDone: 0 };
+      return {
+        job,
+        state: problem ? "stopped" : run ? "running" : job.state,
+        problem,
+        ...(this.#ledgers.get(job.id)?.progress ?? unread),
+        msLeft: run?.forecast.msLeft,
+        frameInView: run?.frameInView,
+      };
+    });
+  }
+
+  /** Reads the stored jobs, and goes on with any that is unfinished. */
+  start(): Promise<void> {
+    const { store, kernel } = this.options;
+    return this.#change(async () => {
+      for (const job of await store.jobs()) {
+        if (job.state === "finished") continue;
+        this.#ledgers.set(job.id, await Ledger.read(store, job));
+        if (job.kernel !== kernel) this.#problems.set(job.id, OTHER_KERNEL);
+      }
+    });
+  }
+
+  /** Queues a job, and gives its id once it is stored. */
+  async submit(name: string, scene: Scene): Promise<string> {
+    const { store, clock, kernel } = this.options;
+    const { manifest, files, assets } = packScene(scene);
+    const { settings } = scene.document;
+    const job: Job = {
+      id: bytesToHex(randomBytes(8)),
+      name: name.slice(0, MOST_NAME_LENGTH),
+      createdMs: clock.nowMs(),
+      state: "queued",
+      width: settings.width,
+      height: settings.height,
+      fps: settings.fps,
+      frames: frameCount(settings),
+      kernel,
+      manifest,
+      assets: [...assets.keys()],
+    };
+    await this.#change(() => store.addJob(job, planFrames(scene.document, files, kernel), assets));
+    return job.id;
+  }
+
+  pause(id: string): Promise<void> {
+    return this.#changeUnfinished(id, (job) => this.options.store.updateJob({ ...job, state: "paused" }));
+  }
+
+  resume(id: string): Promise<void> {
+    const { store, kernel } = this.options;
+    return this.#changeUnfinished(id, async (job) => {
+      if (job.kernel === kernel) await store.updateJob({ ...job, state: "queued" });
+      else {
+        const scene = await unpackScene(job.manifest, ({ hash }) => store.asset(hash));
+        const plan = planFrames(scene.document, packScene(scene).files, kernel);
+        await store.addJob({ ...job, state: "queued", kernel }, plan, new Map());
+      }
+      this.#problems.delete(id);
+    });
+  }
+
+  /** Deletes a job, and whatever no other job needs. */
+  remove(id: string): Promise<void> {
+    return this.#change(async () => {
+      if (this.#run?.options.job.id === id) this.#switchTo(undefined);
+      await this.options.store.deleteJob(id);
+      this.#ledgers.delete(id);
+      this.#problems.delete(id);
+    });
+  }
+
+  #changeUnfinished(id: string, edit: (job: Job) => Promise<void>): Promise<void> {
+    return this.#change(async () => {
+      const job = this.#jobs.find((candidate) => candidate.id === id);
+      if (job && job.state !== "finished") await edit(job);
+    });
+  }
+
+  /** Edits take turns, and after each the job that should run does. */
+  #change(edit: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(edit).finally(() => this.#advance());
+    this.#turn = done.catch(() => {});
+    return done.catch((cause) => {
+      throw new Error(describeStoreFailure(cause), { cause });
+    });
+  }
+
+  async #advance(): Promise<void> {
+    for (;;) {
+      this.#jobs = await this.options.store.jobs();
+      const next = this.#jobs.find(({ id, state }) => state === "queued" && !this.#problems.has(id));
+      if (next?.id === this.#run?.options.job.id) break;
+      this.#switchTo(undefined);
+      if (next) await this.#begin(next).catch((error) => this.#problems.set(next.id, describeStoreFailure(error)));
+    }
+    this.options.onChange();
+  }
+
+  async #begin(job: Job): Promise<void> {
+    const { store, clock, onChange } = this.options;
+    const ledger = await Ledger.read(store, job);
+    this.#ledgers.set(job.id, ledger);
+    if (ledger.cellsLeft === 0) {
+      await store.updateJob({ ...job, state: "finished" });
+      this.#ledgers.delete(job.id);
+      return;
+    }
+    const assets = new Map<string, Uint8Array>();
+    for (const hash of job.assets) assets.set(hash, await store.asset(hash));
+    // Beginning the job again finds from the store itself that nothing is left, and marks it finished.
+    const end = (problem?: string): void => {
+      if (problem) this.#problems.set(job.id, problem);
+      this.#switchTo(undefined);
+      this.#change(() => Promise.resolve()).catch((error: Error) => {
+        this.#problems.set(job.id, error.message);
+        onChange();
+      });
+    };
+    const events = { onChange, onFinished: end, onStoreFailed: (error: unknown) => end(describeStoreFailure(error)) };
+    this.#switchTo(new Run({ number: this.#runs++, job, ledger, assets, store, clock, ...events }));
+  }
+
+  #switchTo(run: Run | undefined): void {
+    if (run === this.#run) return;
+    this.#run?.stop();
+    this.#run = run;
+    this.crew.workOn(run);
+  }
+}

@@ -1,0 +1,81 @@
+import { encode } from "@msgpack/msgpack";
+import { ed25519 } from "@noble/curves/ed25519.js";
+import { equalBytes } from "@noble/curves/utils.js";
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { randomBytes } from "@noble/hashes/utils.js";
+import type { FarmKeys } from "../store/index.ts";
+import type { Channel } from "./channel.ts";
+import type { Clock } from "./clock.ts";
+import type { Invitation } from "./link.ts";
+import { ANSWER, HELLO, PROTOCOL_VERSION, receive, send, type Hello } from "./protocol.ts";
+import type { Fingerprints } from "./wire.ts";
+
+const HANDSHAKE_MS = 10_000;
+
+export const REFUSALS = {
+  secret: "The coordinator does not accept this link. Ask for it again.",
+  release: "The coordinator runs another release of Tabfarm. Reload this page; if that does not help, reload theirs.",
+} as const;
+
+interface Handshake {
+  channel: Channel;
+  fingerprints: Fingerprints;
+  clock: Clock;
+  kernel: string;
+  /** Called before any later message is read. */
+  accepted(this: void): void;
+  failed(this: void, reason: string): void;
+}
+
+/** Someone in the middle holds two connections with other fingerprints, so a proof is no use passed along. */
+function transcript(hello: Omit<Hello, "proof">, coordinator: string, volunteer: string): Uint8Array {
+  if (!coordinator || !volunteer) throw new Error("The connection has no certificate.");
+  return encode(["tabfarm handshake", hello.protocol, hello.kernel, hello.nonce, coordinator, volunteer]);
+}
+
+function withinTime({ channel, clock, accepted, failed }: Handshake): Pick<Handshake, "accepted" | "failed"> {
+  const cancel = clock.after(HANDSHAKE_MS, () => channel.close("The other side did not introduce itself."));
+  return { accepted: () => (cancel(), accepted()), failed: (reason) => (cancel(), failed(reason)) };
+}
+
+/** The coordinator's side. A volunteer proves that it has the link's secret, and gets the farm's signature. */
+export function admitVolunteer(handshake: Handshake, keys: FarmKeys, onOtherRelease: () => void): void {
+  const { channel, fingerprints, kernel } = handshake;
+  const { accepted, failed } = withinTime(handshake);
+  const refuse = (reason: keyof typeof REFUSALS): void => {
+    // Closing now could lose the refusal. The volunteer hangs up, or time runs out.
+    send(channel, { type: "refused", reason });
+    receive(channel, HELLO, () => channel.close(REFUSALS[reason]), failed);
+  };
+  const onHello = (hello: Hello): void => {
+    const said = transcript(hello, fingerprints.local, fingerprints.remote);
+    if (!equalBytes(hello.proof, hmac(sha256, keys.secret, said))) return refuse("secret");
+    if (hello.protocol !== PROTOCOL_VERSION || hello.kernel !== kernel) {
+      onOtherRelease();
+      return refuse("release");
+    }
+    send(channel, { type: "welcome", signature: ed25519.sign(said, keys.privateKey) });
+    accepted();
+  };
+  receive(channel, HELLO, onHello, failed);
+}
+
+/** The volunteer's side. Every volunteer has the secret, so only a signature shows who the coordinator is. */
+export function greetCoordinator(handshake: Handshake, { publicKey, secret }: Invitation): void {
+  const { channel, fingerprints, kernel } = handshake;
+  const { accepted, failed } = withinTime(handshake);
+  const hello = { type: "hello", protocol: PROTOCOL_VERSION, kernel, nonce: randomBytes(32) } as const;
+  const said = transcript(hello, fingerprints.remote, fingerprints.local);
+  receive(
+    channel,
+    ANSWER,
+    (answer) => {
+      if (answer.type === "refused") channel.close(REFUSALS[answer.reason]);
+      else if (ed25519.verify(answer.signature, said, publicKey)) accepted();
+      else channel.close("Whoever answered is not this farm's coordinator.");
+    },
+    failed,
+  );
+  send(channel, { ...hello, proof: hmac(sha256, secret, said) });
+}

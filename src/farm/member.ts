@@ -1,0 +1,19 @@
+import type { Channel } from "./channel.ts";
+
+export interface MemberStatus {
+  id: number;
+  name: string;
+  threads: number;
+  activity: "idle" | "loading" | "working" | "failed";
+  /** The frame of its latest lease. */
+  frame?: number;
+  /** What it has added to the running job. */
+  pixels: number;
+  problem?: string;
+}
+
+/** A connected volunteer, as the coordinator knows it. */
+export interface Member {
+  channel: Channel;
+  status: MemberStatus;
+}

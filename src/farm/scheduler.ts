@@ -1,0 +1,168 @@
+import type { Region } from "../../worker/index.ts";
+import { Backlog } from "./backlog.ts";
+import type { Grid, Span } from "./grid.ts";
+import { Pace } from "./pace.ts";
+
+const LEASE_MS = 1000;
+/** Leases shrink to this as the job ends, so that everyone finishes together. */
+const SHORTEST_LEASE_MS = 100;
+/** One to trace and one in hand, so that no thread waits for the network. */
+export const LEASES_PER_THREAD = 2;
+/** A lease this far past its estimate is no longer counted on, and an idle volunteer may copy it. */
+const LATE_MS = 500;
+/** A lease this far past its estimate is taken back and cut smaller. */
+const STALLED_MS = 30_000;
+const LONGEST_COPY_MS = 4 * LEASE_MS;
+
+export type Command<Who> =
+  { type: "lease"; to: Who; lease: number; frame: number; region: Region } | { type: "cancel"; to: Who; lease: number };
+
+interface Hand<Who> {
+  who: Who;
+  threads: number;
+  pace: Pace;
+  /** Posing a frame takes time, so a volunteer stays on one while it lasts. */
+  frame?: number;
+  leases: Map<number, Lease<Who>>;
+  /** Results not yet stored. They take the place of leases, which bounds what waits on a slow disk. */
+  unstored: number;
+}
+
+interface Piece<Who> {
+  frame: number;
+  span: Span;
+  leases: Set<Lease<Who>>;
+}
+
+interface Lease<Who> {
+  id: number;
+  hand: Hand<Who>;
+  piece: Piece<Who>;
+  dueMs: number;
+}
+
+/** Decides who traces what. Events and the time go in, commands come out, and nothing else is touched. */
+export class Scheduler<Who> {
+  readonly #backlog: Backlog;
+  readonly #hands = new Map<Who, Hand<Who>>();
+  readonly #pieces = new Set<Piece<Who>>();
+  #nextLease = 0;
+
+  constructor(
+    readonly grid: Grid,
+    missing: ReadonlyMap<number, Span[]>,
+  ) {
+    this.#backlog = new Backlog(grid, missing);
+  }
+
+  join(who: Who, threads: number, nowMs: number): Command<Who>[] {
+    if (this.#hands.has(who)) return [];
+    const hand = { who, threads, pace: new Pace(), leases: new Map(), unstored: 0 };
+    this.#hands.set(who, hand);
+    return this.#fill(hand, nowMs);
+  }
+
+  leave(who: Who, nowMs: number): Command<Who>[] {
+    this.#hands.get(who)?.leases.forEach((lease) => this.#revoke(lease));
+    this.#hands.delete(who);
+    return this.tick(nowMs);
+  }
+
+  /** What a lease is for, unless it was cancelled, delivered or never this volunteer's. */
+  leased(who: Who, lease: number): { frame: number; region: Region } | undefined {
+    const piece = this.#hands.get(who)?.leases.get(lease)?.piece;
+    return piece && { frame: piece.frame, region: this.grid.regionOf(piece.span) };
+  }
+
+  /** A valid result came for a lease that `leased` knows. The first one wins. */
+  delivered(who: Who, lease: number, traceMs: number, nowMs: number): Command<Who>[] {
+    const hand = this.#hands.get(who)!;
+    const { piece } = hand.leases.get(lease)!;
+    hand.pace.record(piece.span.count, traceMs);
+    hand.unstored++;
+    this.#pieces.delete(piece);
+    for (const copy of piece.leases) copy.hand.leases.delete(copy.id);
+    const losers = [...piece.leases].filter((copy) => copy.hand !== hand);
+    return losers.flatMap((copy) => [cancelOf(copy), ...this.#fill(copy.hand, nowMs)]);
+  }
+
+  stored(who: Who, nowMs: number): Command<Who>[] {
+    const hand = this.#hands.get(who);
+    if (!hand) return [];
+    hand.unstored--;
+    return this.#fill(hand, nowMs);
+  }
+
+  tick(nowMs: number): Command<Who>[] {
+    const hands = [...this.#hands.values()];
+    // A single cell is never taken back: it may really take this long, and then nobody could ever finish it.
+    const stalled = hands
+      .flatMap(({ leases }) => [...leases.values()])
+      .filter(({ dueMs, piece }) => nowMs > dueMs + STALLED_MS && piece.span.count > 1);
+    for (const lease of stalled) {
+      lease.hand.pace = new Pace();
+      this.#revoke(lease);
+    }
+    return [...stalled.map(cancelOf), ...hands.flatMap((hand) => this.#fill(hand, nowMs))];
+  }
+
+  #revoke(lease: Lease<Who>): void {
+    const { hand, piece } = lease;
+    hand.leases.delete(lease.id);
+    piece.leases.delete(lease);
+    if (piece.leases.size > 0) return;
+    this.#pieces.delete(piece);
+    this.#backlog.giveBack(piece.frame, piece.span);
+  }
+
+  #fill(hand: Hand<Who>, nowMs: number): Command<Who>[] {
+    const commands: Command<Who>[] = [];
+    while (hand.leases.size + hand.unstored < hand.threads * LEASES_PER_THREAD) {
+      const piece = this.#backlog.cells > 0 ? this.#cutFor(hand) : this.#worthCopying(hand, nowMs);
+      if (!piece) break;
+      const dueMs = freeAtMs(hand, nowMs) + hand.pace.msFor(piece.span.count);
+      const lease = { id: this.#nextLease++, hand, piece, dueMs };
+      hand.leases.set(lease.id, lease);
+      piece.leases.add(lease);
+      commands.push({ type: "lease", to: hand.who, lease: lease.id, ...this.leased(hand.who, lease.id)! });
+    }
+    return commands;
+  }
+
+  #cutFor(hand: Hand<Who>): Piece<Who> {
+    const hands = [...this.#hands.values()];
+    if (hand.frame === undefined || !this.#backlog.has(hand.frame)) {
+      hand.frame = this.#backlog.nextFrame(new Set(hands.map(({ frame }) => frame)));
+    }
+    const farmCellsPerMs = hands.reduce((sum, { threads, pace }) => sum + threads * pace.cellsPerMs, 0);
+    const evenShareMs = this.#backlog.cells / farmCellsPerMs / LEASES_PER_THREAD;
+    const durationMs = Math.min(LEASE_MS, Math.max(SHORTEST_LEASE_MS, evenShareMs));
+    const span = this.#backlog.take(hand.frame, hand.pace.cellsFor(durationMs));
+    const piece = { frame: hand.frame, span, leases: new Set<Lease<Who>>() };
+    this.#pieces.add(piece);
+    return piece;
+  }
+
+  /** For an idle thread, the piece that it would bring forward most. */
+  #worthCopying(hand: Hand<Who>, nowMs: number): Piece<Who> | undefined {
+    if (hand.leases.size >= hand.threads) return undefined;
+    let best: { piece?: Piece<Who>; gainMs: number } = { gainMs: 0 };
+    for (const piece of this.#pieces) {
+      const leases = [...piece.leases];
+      const copyMs = hand.pace.msFor(piece.span.count);
+      if (leases.some((lease) => lease.hand === hand) || (copyMs > LONGEST_COPY_MS && piece.span.count > 1)) continue;
+      const expectedMs = Math.min(...leases.map(({ dueMs }) => (nowMs > dueMs + LATE_MS ? Infinity : dueMs)));
+      const gainMs = expectedMs - (nowMs + copyMs);
+      if (gainMs > best.gainMs) best = { piece, gainMs };
+    }
+    return best.piece;
+  }
+}
+
+const cancelOf = <Who>({ hand, id }: Lease<Who>): Command<Who> => ({ type: "cancel", to: hand.who, lease: id });
+
+/** When one of the volunteer's threads should be free to start another lease. */
+function freeAtMs<Who>({ leases, threads }: Hand<Who>, nowMs: number): number {
+  const latestFirst = [...leases.values()].map(({ dueMs }) => dueMs).sort((a, b) => b - a);
+  return Math.max(nowMs, latestFirst[threads - 1] ?? nowMs);
+}
