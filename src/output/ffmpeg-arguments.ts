@@ -1,0 +1,66 @@
+import type { FrameSource } from "./frames.ts";
+
+export type VideoFormat = "mp4" | "gif";
+export type VideoShape = Pick<FrameSource, "width" | "height" | "fps">;
+
+/** GIF counts in hundredths of a second, and players slow a delay of 1 down to 10. */
+export const GIF_MOST_FPS = 50;
+
+export const PALETTE_FILE = "palette.png";
+export const SEGMENT_LIST_FILE = "segments.txt";
+
+/** Where an encoder finds a job's frames and its other files. */
+export interface Locations {
+  frames: string;
+  file: (name: string) => string;
+}
+
+const words = (text: string): string[] => text.split(" ");
+
+const rawInput = ({ width, height, fps }: VideoShape, { frames }: Locations): string[] => [
+  ...words(`-f rawvideo -pixel_format rgba -video_size ${width}x${height} -framerate ${fps} -i`),
+  frames,
+];
+
+/** The H.264 that players take has even sides, so an odd one has its last row or column doubled. */
+function evenSides({ width, height }: VideoShape): string[] {
+  const [right, bottom] = [width % 2, height % 2];
+  if (right + bottom === 0) return [];
+  return ["format=gbrp", `pad=${width + right}:${height + bottom}`, `fillborders=0:${right}:0:${bottom}:smear`];
+}
+
+export function mp4Arguments(shape: VideoShape, where: Locations): string[] {
+  // Left alone, ffmpeg converts with BT.601 and tags nothing, and players then assume BT.709.
+  const toBt709 = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p";
+  return [
+    ...rawInput(shape, where),
+    ...words(`-vf ${[...evenSides(shape), toBt709].join()}`),
+    ...words("-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"),
+    ...words("-c:v libx264 -preset veryfast -crf 17 -movflags +faststart"),
+  ];
+}
+
+export const joinArguments = ({ file }: Locations): string[] => [
+  ...words("-f concat -safe 0 -i"),
+  file(SEGMENT_LIST_FILE),
+  ...words("-c copy -movflags +faststart"),
+];
+
+export const paletteArguments = (shape: VideoShape, where: Locations): string[] => [
+  ...rawInput(shape, where),
+  ...words("-vf palettegen -frames:v 1 -update 1"),
+];
+
+/** For frames `start` up to `end` of the whole GIF. */
+export function gifArguments(shape: VideoShape, where: Locations, start: number, end: number): string[] {
+  const hundredths = (frames: number): number => Math.round((100 * frames) / shape.fps);
+  // The last delay takes up the rounding, so that segments add up to the true length.
+  const lastDelay = Math.max(2, hundredths(end) - hundredths(start) - hundredths(end - start - 1));
+  return [
+    ...rawInput(shape, where),
+    "-i",
+    where.file(PALETTE_FILE),
+    // Ordered dithering leaves the still parts of a picture still.
+    ...words(`-lavfi paletteuse=dither=bayer:bayer_scale=4 -loop 0 -final_delay ${lastDelay}`),
+  ];
+}

@@ -1,0 +1,42 @@
+import fc from "fast-check";
+import { unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { inOrder, range } from "../../../src/output/frames.ts";
+import { encodePng, zipFrames } from "../../../src/output/index.ts";
+import { decodeImage } from "../../../src/scene/images/index.ts";
+
+const opaque = (bytes) => bytes.map((byte, at) => (at % 4 === 3 ? 255 : byte));
+const image = fc.tuple(fc.integer({ min: 1, max: 300 }), fc.integer({ min: 1, max: 5 })).chain(([width, height]) => {
+  const length = width * height * 4;
+  return fc
+    .uint8Array({ minLength: length, maxLength: length })
+    .map((bytes) => ({ width, height, rgba: opaque(bytes) }));
+});
+
+test("another decoder gets a PNG's pixels back", async () => {
+  const roundTrip = async (original) => {
+    expect(await decodeImage(await encodePng(original))).toEqual(original);
+  };
+  await fc.assert(fc.asyncProperty(image, roundTrip), { seed: 3, numRuns: 30 });
+});
+
+const source = { width: 1, height: 1, fps: 30, count: 3, rgba: async (index) => Uint8Array.of(index, 0, 0, 255) };
+
+test("a zip holds each frame under its number", async () => {
+  const files = unzipSync(new Uint8Array(await (await zipFrames(source)).arrayBuffer()));
+  expect(Object.keys(files)).toEqual(["frame-0000.png", "frame-0001.png", "frame-0002.png"]);
+  expect((await decodeImage(files["frame-0002.png"])).rgba[0]).toBe(2);
+});
+
+test("a frame that cannot be read fails the zip with its own cause", async () => {
+  await expect(zipFrames({ ...source, rgba: () => Promise.reject(new Error("tile lost")) })).rejects.toThrow(
+    "tile lost",
+  );
+});
+
+test("work runs only a fixed way ahead of its reader", async () => {
+  let started = 0;
+  const ahead = [];
+  for await (const item of inOrder(range(0, 6), 3, async (item) => (started++, item))) ahead.push(started - item);
+  expect(ahead).toEqual([3, 3, 3, 3, 2, 1]);
+});
