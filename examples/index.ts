@@ -1,0 +1,37 @@
+import type { InputFile } from "../src/formats/index.ts";
+
+export interface Example {
+  id: string;
+  title: string;
+  description: string;
+  /** The address of a 480x270 picture. */
+  thumbnail: string;
+  load(): Promise<InputFile[]>;
+}
+
+const ADDRESSES = import.meta.glob<string>(["./*.{json,rt,jpg}", "./thumbnails/*.jpg"], {
+  query: "?url&no-inline",
+  import: "default",
+  eager: true,
+});
+
+async function fetchFile(name: string): Promise<InputFile> {
+  const response = await fetch(ADDRESSES[`./${name}`]);
+  if (!response.ok)
+    throw new Error(`The example's ${name} could not be fetched (${response.status}). Reload the page.`);
+  return { name, bytes: new Uint8Array(await response.arrayBuffer()) };
+}
+
+function example(files: string[], title: string, description: string): Example {
+  const [id] = files[0].split(".");
+  const thumbnail = ADDRESSES[`./thumbnails/${id}.jpg`];
+  return { id, title, description, thumbnail, load: () => Promise.all(files.map(fetchFile)) };
+}
+
+export const EXAMPLES: Example[] = [
+  example(["backward-tracer.json"], "Three spheres", "The classic backward tracer's scene, set in motion."),
+  example(["stage.json", "agate.jpg"], "Glass on stage", "Refraction, a texture and sweeping spot lights."),
+  example(["ripple.json"], "Ripple", "A wave runs through 397 glossy beads."),
+  example(["cradle.json"], "Newton's cradle", "Path-traced steel, brass and glass under a soft sky."),
+  example(["still-life.rt"], "Still life", "A miniRT .rt file. Turn on the turntable to animate it."),
+];

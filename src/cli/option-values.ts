@@ -1,0 +1,35 @@
+import { InvalidArgumentError } from "commander";
+import { LIMITS } from "../scene/limits.ts";
+
+export interface FrameRange {
+  first: number;
+  last: number;
+  step: number;
+}
+
+type Parser = (text: string) => number;
+
+function numberParser(form: RegExp, kind: string): (least: number, most: number) => Parser {
+  return (least, most) => (text) => {
+    if (form.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be ${kind} from ${least} to ${most}.`);
+  };
+}
+
+export const whole = numberParser(/^\d+$/, "a whole number");
+export const decimal = numberParser(/^(\d+(\.\d*)?|\.\d+)$/, "a number");
+
+export function size(text: string): { width: number; height: number } {
+  const [, width, height] = (/^(\d+)[x×](\d+)$/i.exec(text) ?? []).map(Number);
+  if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.frameSidePixels) return { width, height };
+  throw new InvalidArgumentError(`It must be like 1920x1080, with each side from 1 to ${LIMITS.frameSidePixels}.`);
+}
+
+export function frameRanges(text: string): FrameRange[] {
+  return text.split(",").map((part) => {
+    const [, first, last = first, step = 1] = /^(\d+)(?:-(\d+)(?::(\d+))?)?$/.exec(part.trim()) ?? [];
+    const range = { first: Number(first), last: Number(last), step: Number(step) };
+    if (range.first <= range.last && range.step >= 1) return range;
+    throw new InvalidArgumentError("It must be like 30, 0-47 or 0-99:10, from low to high.");
+  });
+}

@@ -1,0 +1,84 @@
+import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
+import { range } from "../output/frames.ts";
+import { frameCount, withTurntable, type Settings } from "../scene/index.ts";
+import { destinationOf, prepare, sceneOutputName, type Destination } from "./destination.ts";
+import { counted } from "./messages.ts";
+import type { FrameRange } from "./option-values.ts";
+import { formatSeconds, Progress } from "./progress.ts";
+import { save } from "./save.ts";
+import { openFromDisk, type FileOptions } from "./scene-files.ts";
+import { TracedFrames } from "./traced-frames.ts";
+import { defaultThreads, startTracers } from "./tracers.ts";
+
+const JPEG_QUALITY = 92;
+
+export interface RenderOptions extends FileOptions, Partial<Pick<Settings, "fps" | "samples" | "bounces" | "seed">> {
+  output?: string;
+  size?: { width: number; height: number };
+  frames?: FrameRange[];
+  turntable?: number;
+  quality?: number;
+  threads?: number;
+  tile?: number;
+  ffmpeg?: string;
+}
+
+function selectFrames(ranges: FrameRange[] | undefined, count: number): number[] {
+  if (!ranges) return range(0, count);
+  const frames = ranges.flatMap(({ first, last, step }) => {
+    const steps = Math.floor((last - first) / step);
+    if (first + steps * step < count) return range(0, steps + 1).map((at) => first + at * step);
+    const has =
+      count === 1 ? "is a still, with frame 0 alone (--turntable animates it)" : `has frames 0 to ${count - 1}`;
+    throw new Error(`--frames asks for frame ${first + steps * step}, but the scene ${has}`);
+  });
+  return [...new Set(frames)];
+}
+
+function* notesOn({ format }: Destination, settings: Settings): Generator<string> {
+  const { width, height, fps } = settings;
+  if (format !== "mp4" && format !== "gif") return;
+  if (frameCount(settings) === 1) yield "the scene is a still, so the video has one frame; --turntable animates it";
+  else if (format === "gif" && fps > GIF_MOST_FPS)
+    yield `a GIF shows at most ${GIF_MOST_FPS} frames a second, so it will play at that rate`;
+  if (format === "mp4" && (width % 2) + (height % 2) > 0) {
+    yield `H.264 needs even sides, so the video is ${width + (width % 2)}x${height + (height % 2)}`;
+  }
+}
+
+export async function render(paths: string[], options: RenderOptions): Promise<void> {
+  const { dialect, lenient, size, fps, samples, bounces, seed, turntable, ffmpeg } = options;
+  const opened = await openFromDisk(paths, { dialect, lenient, settings: { ...size, fps, samples, bounces, seed } });
+  const document = turntable ? withTurntable(opened.scene.document, turntable) : opened.scene.document;
+  const { settings } = document;
+  const frames = selectFrames(options.frames, frameCount(settings));
+  const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
+  await prepare(destination, opened.inputs);
+  for (const note of notesOn(destination, settings)) console.error(`note: ${note}`);
+
+  const progress = new Progress(frames.length * settings.width * settings.height);
+  const tracers = await startTracers(
+    { ...opened.scene, document },
+    options.threads ?? defaultThreads(document, frames.length),
+  );
+  const source = new TracedFrames(document, frames, tracers, options.tile, (pixels) => progress.advance(pixels));
+  try {
+    await save(source, destination, {
+      frames,
+      ffmpeg,
+      jpegQuality: options.quality ?? opened.output?.jpegQuality ?? JPEG_QUALITY,
+    });
+  } finally {
+    tracers.close();
+    progress.clear();
+  }
+
+  if (source.allBlack) {
+    console.error(
+      `warning: ${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`,
+    );
+  }
+  const names = [...new Set([destination.paths[0], destination.paths.at(-1)])].join(" to ");
+  const facts = `${counted(frames.length, "frame")} of ${settings.width}x${settings.height}`;
+  console.error(`Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`);
+}

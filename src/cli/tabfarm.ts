@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { Argument, Command, Option } from "commander";
+import { version } from "../../package.json";
+import { DIALECTS } from "../formats/minirt/dialects.ts";
+import { LIMITS } from "../scene/limits.ts";
+import { explain } from "./messages.ts";
+import { decimal, frameRanges, size, whole } from "./option-values.ts";
+import type { RenderOptions } from "./render.ts";
+import type { FileOptions } from "./scene-files.ts";
+import type { ServeOptions } from "./serve.ts";
+
+const TURNTABLE_SECONDS = "4";
+const MOST_THREADS = 1024;
+
+const program = new Command("tabfarm")
+  .description("A peer-to-peer render farm that runs in browser tabs.")
+  .version(version)
+  .showHelpAfterError("Add --help to see the options.");
+
+const sceneCommand = (name: string): Command =>
+  program
+    .command(name)
+    .addArgument(new Argument("<files...>", "a scene (.rt, .json or .zip) and its companions, in any order"))
+    .addOption(new Option("--dialect <name>", "how to read a .rt file, instead of guessing").choices(DIALECTS))
+    .option("--lenient", "skip a .rt file's private extensions, with a warning for each");
+
+program
+  .command("serve")
+  .description("serve the farm's pages, and print their address")
+  .option("--port <number>", "the port for pages, signaling and STUN; 0 picks a free one", whole(0, 65_535))
+  .option("--host <address>", "listen on this address alone")
+  .action(async (options: ServeOptions) => (await import("./serve.ts")).serve(options));
+
+sceneCommand("check")
+  .description("report a scene's faults as file:line: cause, without drawing it")
+  .action(async (files: string[], options: FileOptions) => (await import("./check.ts")).check(files, options));
+
+sceneCommand("render")
+  .description("draw a scene on this machine; an option overrides the scene's own setting")
+  .option("-o, --output <file>", "x.png, x-%04d.png, x.jpg, x.mp4, x.gif or x.zip")
+  .option("--size <WxH>", "in pixels, such as 1920x1080", size)
+  .option("--frames <list>", "30, 0-47 or 0-99:10, or several with commas; the first frame is 0", frameRanges)
+  .option("--fps <number>", "frames a second", decimal(0.01, 1000))
+  .option("--samples <count>", "camera rays a pixel", whole(1, LIMITS.samples))
+  .option("--bounces <count>", "rays that may follow the first hit", whole(0, LIMITS.bounces))
+  .option("--seed <number>", "picks the noise", whole(0, 0xffff_ffff))
+  .addOption(
+    new Option("--turntable [seconds]", "circle the camera once around the scene")
+      .preset(TURNTABLE_SECONDS)
+      .argParser(decimal(0.01, 86_400)),
+  )
+  .option("--quality <0-100>", "of JPEG files", whole(0, 100))
+  .option("--threads <count>", "default: one a core", whole(1, MOST_THREADS))
+  .option("--tile <pixels>", "the side of a piece of work", whole(1, LIMITS.frameSidePixels))
+  .option("--ffmpeg <program>", 'the ffmpeg for video, or "wasm" for the bundled one')
+  .action(async (files: string[], options: RenderOptions) => (await import("./render.ts")).render(files, options));
+
+function fail(error: unknown): never {
+  console.error(explain(error));
+  process.exit(1);
+}
+
+process.on("uncaughtException", fail);
+program.parseAsync().catch(fail);

@@ -1,0 +1,15 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { EXAMPLES } from "../../../examples/index.ts";
+import { example, workspace } from "./support.ts";
+
+const scenes = readdirSync(example("")).filter((name) => /\.(json|rt)$/.test(name));
+
+test("each example is offered, with a thumbnail", () => {
+  const offered = EXAMPLES.filter(({ id, thumbnail }) => thumbnail.includes(id)).map(({ id }) => id);
+  expect(offered.sort()).toEqual(scenes.map((name) => name.split(".")[0]).sort());
+});
+
+test("the examples open without a warning", async () => {
+  expect(await workspace().run("check", scenes.map(example))).toMatchObject({ status: 0, stderr: "" });
+});

@@ -1,0 +1,22 @@
+import { chmod } from "node:fs/promises";
+import { join } from "node:path";
+import { defineConfig } from "vite";
+
+const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread"];
+
+// The command is bundled because Node starts far sooner on a few files than on hundreds.
+export default defineConfig({
+  publicDir: false,
+  ssr: { noExternal: true, external: ["express", "peer", "ws"] },
+  build: {
+    ssr: true,
+    target: "node20",
+    outDir: "dist/cli",
+    rolldownOptions: {
+      input: Object.fromEntries(ENTRIES.map((name) => [name, `src/cli/${name}.ts`])),
+      // All in one folder, so that any chunk finds the threads' entries and ../app.
+      output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+  plugins: [{ name: "executable", writeBundle: ({ dir }) => chmod(join(dir!, "tabfarm.js"), 0o755) }],
+});
