@@ -1,0 +1,43 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { openScene } from "../../src/formats/index.ts";
+import { encodePng } from "../../src/output/png.ts";
+import { decodeImage } from "../../src/scene/images/index.ts";
+import { Tracer } from "../../worker/index.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Other people's scenes and reference pictures, which are kept outside the repository. */
+export const corpus = (...parts) => join(ROOT, "../shared/corpus", ...parts);
+
+export const fileAt = (name) => ({ name, bytes: readFileSync(name) });
+export const reference = (...parts) => decodeImage(readFileSync(corpus(...parts)));
+export const open = (paths, options) => openScene(paths.map(fileAt), options);
+
+export function tableAt(...parts) {
+  const [, ...rows] = readFileSync(corpus(...parts), "utf8")
+    .split("\n")
+    .filter(Boolean);
+  return rows.map((row) => row.split("\t"));
+}
+
+/** With a name, the picture is also left in test-output/corpus, to be looked at. */
+export async function draw(scene, { frame = 0, name = "" } = {}) {
+  const { width, height } = scene.document.settings;
+  const image = { width, height, rgba: (await Tracer.load(scene)).trace(frame, { x: 0, y: 0, width, height }) };
+  if (name) {
+    mkdirSync(join(ROOT, "test-output/corpus"), { recursive: true });
+    writeFileSync(join(ROOT, "test-output/corpus", `${name}.png`), await encodePng(image));
+  }
+  return image;
+}
+
+/** A pixel matches when all three channels are within 2. */
+export function percentMatching(a, b) {
+  let matches = 0;
+  for (let at = 0; at < a.rgba.length; at += 4) {
+    if ([0, 1, 2].every((channel) => Math.abs(a.rgba[at + channel] - b.rgba[at + channel]) <= 2)) matches++;
+  }
+  return (400 * matches) / a.rgba.length;
+}
