@@ -1,6 +1,6 @@
 import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { formatJsonPath, type JsonPath, type SceneFault } from "../scene/index.ts";
-import { MOST_FAULTS, refusal, type Place, type Report } from "./report.ts";
+import { MOST_FAULTS, quoted, refusal, type Place, type Report } from "./report.ts";
 import { numberedLines } from "./text.ts";
 
 const HAND_WRITTEN = { allowTrailingComma: true };
@@ -39,9 +39,10 @@ export class JsonFile {
     const errors: ParseError[] = [];
     const value = this.withinStack((): unknown => parse(this.text, errors, HAND_WRITTEN));
     if (errors.length === 0) return value;
-    const [{ error, offset }] = errors;
+    const [{ error, offset, length }] = errors;
     const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, " $&");
-    throw refusal({ file: this.file, line: this.lineAt(offset) }, `not valid JSON: ${cause.toLowerCase()}`);
+    const found = length > 0 ? quoted(this.text.slice(offset, offset + length).replaceAll('"', "")) : "the end";
+    throw refusal({ file: this.file, line: this.lineAt(offset) }, `not valid JSON: ${cause.toLowerCase()} at ${found}`);
   }
 
   private withinStack<Result>(recursiveParse: () => Result): Result {

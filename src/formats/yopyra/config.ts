@@ -71,6 +71,7 @@ export function readConfig(source: InputFile, report: Report): Config {
     else if (key === "output") found.output = entry.value;
     else found[key] = wholeNumber(key, entry, report);
   }
+  if (Object.keys(found).length === 0) report.fault({ file: source.name }, `sets none of ${KEYS.join(", ")}`);
   for (const key of KEYS.filter((known) => !(known in found))) {
     report.warn({ file: source.name }, `[${sectionOf(key)}] has no ${key}; using ${DEFAULT_CONFIG[key]}`);
   }

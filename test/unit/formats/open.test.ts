@@ -28,7 +28,7 @@ describe("the scene document", () => {
     ['"scale"', '"size"', "a.json:6: $.objects[0].size: is not a known key"],
     ['"position": [0, 5, 5]', '"color": 1', "a.json:4: $.lights[0].position: is missing"],
     ['"scale": 2', '"material": "gold"', 'a.json:6: $.objects[0].material: no material is named "gold"'],
-    ['"version": 1,', '"version": 1', "a.json:3: not valid JSON: comma expected"],
+    ['"version": 1,', '"version": 1', 'a.json:3: not valid JSON: comma expected at "camera"'],
     [
       '"scale": 2',
       '"material": { "normalMap": { "file": "n.png" } }',

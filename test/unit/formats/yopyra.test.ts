@@ -81,6 +81,7 @@ test("a config as people write it reads the same", async () => {
 
 test.each([
   ["width = 40", "width = 4o", 'config.ini:2: width is "4o", but must be a whole number from 1 to 16384'],
+  [CONFIG, "", "config.ini: sets none of width, height, output, quality, sampling, depth, frames"],
   ["height = 20", "width = 20", "config.ini:3: width is set twice"],
   ["depth = 6", "frames = 6", "config.ini:7: frames belongs under [ANIMATION]"],
   ["depth = 6", "depth 6", 'config.ini:7: "depth 6" is neither a [SECTION] nor key = value'],
