@@ -1,7 +1,7 @@
 import { Peer, type DataConnection, type PeerOptions } from "peerjs";
-import type { Cancel, Clock } from "./clock.ts";
+import type { Clock } from "./clock.ts";
 import type { Dial } from "./membership.ts";
-import { SERVER_INFO_PATH, SIGNALING_PATH, type ServerInfo } from "./server-info.ts";
+import { isLoopbackHost, SERVER_INFO_PATH, SIGNALING_PATH, type ServerInfo } from "./server-info.ts";
 import type { OnWire, Wire } from "./wire.ts";
 
 const FULL_BYTES = 512 * 1024;
@@ -22,8 +22,7 @@ export async function fetchServerInfo(): Promise<ServerInfo> {
 function peerOptions({ addresses, stunPort }: ServerInfo): PeerOptions {
   const secure = location.protocol === "https:";
   // Asked over loopback, STUN would answer with an address that no other machine can use.
-  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  const stunHosts = isLoopback ? addresses : [location.hostname];
+  const stunHosts = isLoopbackHost(location.hostname) ? addresses : [location.hostname];
   return {
     secure,
     host: location.hostname,
@@ -111,7 +110,7 @@ export function answerPeers(id: string, clock: Clock, reception: Reception): voi
     sweepConnections();
     if (connection.serialization !== "raw" || connections >= MOST_CONNECTIONS) return connection.close();
     connections++;
-    const cancelTimeout: Cancel = clock.after(CONNECT_MS, () => (connections--, connection.close()));
+    const cancelTimeout = clock.after(CONNECT_MS, () => (connections--, connection.close()));
     connection.once("open", () => {
       cancelTimeout();
       connection.once("close", () => connections--);

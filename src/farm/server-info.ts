@@ -9,3 +9,6 @@ export interface ServerInfo {
   /** Absent when the UDP port could not be opened. */
   stunPort?: number;
 }
+
+/** Takes a host as it is written in a URL. */
+export const isLoopbackHost = (host: string): boolean => /^(localhost|127\.[\d.]+|\[::1\])$/.test(host);

@@ -1,5 +1,5 @@
 import type { Region } from "../../worker/index.ts";
-import { frameCount, type Scene, type Settings } from "../scene/index.ts";
+import { frameCount, type Settings } from "../scene/index.ts";
 import { unpackScene } from "./assets.ts";
 import type { Channel } from "./channel.ts";
 import { messageOf } from "./errors.ts";
@@ -25,12 +25,19 @@ export interface VolunteerStatus {
   problem?: string;
 }
 
+export interface TracedLease {
+  frame: number;
+  region: Region;
+  tile: Uint8Array;
+  settings: Settings;
+}
+
 export interface VolunteerOptions {
   name: string;
   threads: number;
   startWorkers(threads: number): Workers;
   onStatus?(status: VolunteerStatus): void;
-  onTile?(traced: { frame: number; region: Region; tile: Uint8Array; settings: Settings }): void;
+  onTile?(traced: TracedLease): void;
 }
 
 /** Workers with a scene in them. They outlast a lost connection, so that rejoining the same job costs nothing. */
@@ -103,7 +110,7 @@ export class Volunteer {
       this.options.onStatus?.({ activity: "loading", jobName: shift.jobName });
       const workers = this.options.startWorkers(this.options.threads);
       const bench: Bench = (this.#bench = { sceneHash: manifest.hash, workers, busyThreads: 0 });
-      const scene: Scene = await unpackScene(manifest, (asset) => download(shift, asset));
+      const scene = await unpackScene(manifest, (asset) => download(shift, asset));
       await workers.load(scene);
       bench.settings = scene.document.settings;
     }

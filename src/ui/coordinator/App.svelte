@@ -1,0 +1,90 @@
+<script lang="ts">
+  import type { InputFile } from "../../formats/index.ts";
+  import Masthead from "../shared/Masthead.svelte";
+  import { percent } from "../shared/words.ts";
+  import { Draft } from "./draft.svelte.ts";
+  import DraftView from "./DraftView.svelte";
+  import { Farm } from "./farm.svelte.ts";
+  import Gallery from "./Gallery.svelte";
+  import Invite from "./Invite.svelte";
+  import JobList from "./JobList.svelte";
+  import JobView from "./JobView.svelte";
+  import ScenePanel from "./ScenePanel.svelte";
+  import Volunteers from "./Volunteers.svelte";
+
+  const farm = new Farm();
+  const draft = new Draft();
+  let showsDraft = $state(false);
+  const shown = $derived(farm.jobs.find(({ job }) => job.id === farm.shownId));
+  const running = $derived(farm.jobs.find(({ state }) => state === "running"));
+
+  function show(view: "draft" | "examples"): void {
+    farm.shownId = undefined;
+    showsDraft = view === "draft";
+  }
+
+  function open(files: Promise<InputFile[]>, title?: string): void {
+    show("draft");
+    void draft.open(files, title);
+  }
+</script>
+
+<svelte:head>
+  <title>{running ? `${percent(running.share)}% ${running.job.name} · Tabfarm` : "Tabfarm"}</title>
+</svelte:head>
+
+<div class="page">
+  <Masthead tagline="Open a scene, share a link, get a video." />
+  {#if farm.problem}<p class="notice error" role="alert">{farm.problem}</p>{/if}
+  {#if farm.phase === "in another tab"}
+    <main class="card stack">
+      <h2 class="title">This farm is open in another tab</h2>
+      <p>Carry on there, or close it and this tab takes over.</p>
+    </main>
+  {:else if farm.phase === "open"}
+    <main>
+      <div class="stack wide">
+        <section class="card stack" style:order="1">
+          {#if shown}
+            {#key shown.job.id + shown.job.kernel}<JobView {farm} status={shown} />{/key}
+          {:else if showsDraft}
+            <DraftView {draft} />
+          {:else}
+            <Gallery onPick={open} />
+          {/if}
+        </section>
+        <section class="card stack" style:order="4"><Volunteers {farm} /></section>
+      </div>
+      <div class="stack narrow">
+        <section class="card stack" style:order="2"><ScenePanel {farm} {draft} onOpen={open} onShow={show} /></section>
+        <section class="card stack" style:order="3"><Invite {farm} /></section>
+        {#if farm.jobs.length > 0}<section class="card stack" style:order="5"><JobList {farm} /></section>{/if}
+      </div>
+    </main>
+  {/if}
+</div>
+
+<style>
+  .page {
+    max-width: 84rem;
+    margin: auto;
+    padding: 0 1rem 2rem;
+  }
+  .notice {
+    margin-bottom: 0.8rem;
+  }
+  main:not(.card) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 23rem;
+    gap: 0.8rem;
+  }
+  @media (max-width: 56rem) {
+    main:not(.card) {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .wide,
+    .narrow {
+      display: contents;
+    }
+  }
+</style>

@@ -1,0 +1,89 @@
+<script lang="ts">
+  import type { Dialect } from "../../formats/index.ts";
+  import { frameCount } from "../../scene/index.ts";
+  import { counted, frameSummary } from "../shared/words.ts";
+  import type { Draft } from "./draft.svelte.ts";
+  import Preview from "./Preview.svelte";
+
+  const DIALECT_NAMES: Record<Dialect, [name: string, habits: string]> = {
+    original: ["Original miniRT", "Cylinders stand on their base and are open. Ambient light is a faint grey."],
+    current: ["Current exercise", "Cylinders are centred and capped. Ambient light takes each object's colour."],
+    2020: ["2020 exercise", "Cylinders stand on their base and are open. Ambient light takes each object's colour."],
+  };
+
+  const { draft }: { draft: Draft } = $props();
+</script>
+
+{#if draft.refusal}
+  <h2 class="title">This scene cannot be opened</h2>
+  <p class="notice error lines" role="alert">{draft.refusal.message}</p>
+  {#if draft.refusal.canOpenAnyway}
+    <div class="row">
+      <button class="primary" onclick={() => draft.openAnyway()}>Open anyway</button>
+      <span class="muted">Skips what Tabfarm does not know, with a warning for each line.</span>
+    </div>
+  {/if}
+{:else if draft.opened}
+  {const { name, warnings } = $derived(draft.opened)}
+  {const scene = $derived(draft.outcome.scene ?? draft.opened.scene)}
+  {const { settings } = $derived(scene.document)}
+  <div class="row spread">
+    <h2 class="title">{name}</h2>
+    <span class="muted">Preview · {frameSummary(settings, frameCount(settings))}</span>
+  </div>
+  {#if draft.readings.length > 1}
+    <fieldset>
+      <legend>This file fits two dialects of miniRT. Which picture did you mean? Your choice is remembered.</legend>
+      {#each draft.readings as reading (reading.dialect)}
+        {const dialect = $derived(reading.dialect!)}
+        <label class="stack">
+          <Preview scene={reading.scene} />
+          <span>
+            <input
+              type="radio"
+              name="dialect"
+              checked={reading === draft.opened}
+              onchange={() => (draft.dialect.value = dialect)}
+            />
+            <strong>{DIALECT_NAMES[dialect][0]}</strong>
+          </span>
+          <span class="muted">{DIALECT_NAMES[dialect][1]}</span>
+        </label>
+      {/each}
+    </fieldset>
+  {:else}
+    <Preview {scene} />
+  {/if}
+  {#if warnings.length > 0}
+    <div class="notice" role="status">
+      <strong>{counted(warnings.length, "warning")}</strong>
+      <p class="lines">{warnings.join("\n")}</p>
+    </div>
+  {/if}
+{:else}
+  <p class="muted" role="status">Opening…</p>
+{/if}
+
+<style>
+  fieldset {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(14rem, 1fr));
+    gap: 0.8rem;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    margin-bottom: 0.8rem;
+    padding: 0;
+  }
+  label {
+    gap: 0.3rem;
+    padding: 0.6rem;
+    border: 2px solid var(--line);
+    border-radius: 14px;
+    cursor: pointer;
+  }
+  label:has(:checked) {
+    border-color: var(--accent);
+  }
+</style>

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import { EXAMPLES } from "../../../examples/index.ts";
+  import type { InputFile } from "../../formats/index.ts";
+
+  const { onPick }: { onPick: (files: Promise<InputFile[]>, title: string) => void } = $props();
+</script>
+
+<h2 class="title">Start with an example</h2>
+<p class="muted">Pick one and press Render, or open a scene of your own.</p>
+<div class="examples">
+  {#each EXAMPLES as example (example.id)}
+    <button onclick={() => onPick(example.load(), example.title)}>
+      <img src={example.thumbnail} alt="" />
+      <strong>{example.title}</strong>
+      <span class="muted">{example.description}</span>
+    </button>
+  {/each}
+</div>
+
+<style>
+  .examples {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(max(14rem, 34%), 1fr));
+    gap: 0.8rem;
+  }
+  button {
+    display: flex;
+    flex-direction: column;
+    padding: 0 0 0.8rem;
+    overflow: hidden;
+    border-radius: 12px;
+    text-align: start;
+  }
+  img {
+    width: 100%;
+    aspect-ratio: 16 / 9;
+    margin-bottom: 0.6rem;
+    object-fit: cover;
+    background: var(--well);
+  }
+  strong,
+  span {
+    padding: 0 0.8rem;
+  }
+</style>

@@ -1,0 +1,126 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { Attachment } from "svelte/attachments";
+  import type { JobStatus } from "../../farm/coordinator.ts";
+  import { frameSummary, percent } from "../shared/words.ts";
+  import type { Farm } from "./farm.svelte.ts";
+  import { progressLine } from "./job-words.ts";
+  import { storedFrame } from "./stored-frame.ts";
+
+  const { farm, status }: { farm: Farm; status: JobStatus } = $props();
+  // The parent makes a new view for each job.
+  const job = untrack(() => status.job);
+  const downloads = untrack(() => farm.downloadsOf(job));
+  const isFinished = $derived(status.state === "finished");
+  const hasWorkers = $derived(farm.members.some(({ activity }) => activity !== "failed"));
+  let isConfirming = $state(false);
+  let canPlay = $state(true);
+  let frameInView: number | undefined;
+
+  $effect(() => void (frameInView = status.frameInView));
+  $effect(() => {
+    if (isFinished && job.frames > 1) untrack(() => void downloads.make("mp4"));
+  });
+
+  const playing =
+    (file: Blob): Attachment<HTMLVideoElement> =>
+    (video) => {
+      video.src = URL.createObjectURL(file);
+      return () => URL.revokeObjectURL(video.src);
+    };
+</script>
+
+<div class="row spread">
+  <h2 class="title">{job.name}</h2>
+  <span class="muted">{frameSummary(job, job.frames)}</span>
+</div>
+{#if downloads.video && job.frames > 1 && canPlay}
+  <video
+    class="picture"
+    style:aspect-ratio="{job.width} / {job.height}"
+    autoplay
+    muted
+    loop
+    playsinline
+    controls
+    aria-label="The finished video"
+    onerror={() => (canPlay = false)}
+    {@attach playing(downloads.video)}
+  ></video>
+{:else}
+  <div role="img" aria-label="The frame in hand">
+    <canvas class="picture" {@attach storedFrame(farm.store, job, () => frameInView)}></canvas>
+  </div>
+{/if}
+<div
+  class="bar"
+  role="progressbar"
+  aria-label="Job progress"
+  aria-valuemin={0}
+  aria-valuemax={100}
+  aria-valuenow={percent(status.share)}
+>
+  <div style:width="{status.share * 100}%"></div>
+</div>
+<p class="muted">
+  {progressLine(status, hasWorkers)}
+  {#each Object.entries(downloads.shares) as [extension, share] (extension)}
+    <span class="making">· making the {extension.toUpperCase()}, {percent(share)}%</span>
+  {/each}
+</p>
+{#if !canPlay}<p class="notice">This browser cannot play the video, but it can still be downloaded.</p>{/if}
+{#if status.problem ?? downloads.problem}<p class="notice error" role="alert">
+    {status.problem ?? downloads.problem}
+  </p>{/if}
+<div class="row spread">
+  <div class="row">
+    <button
+      class={{ primary: isFinished && job.frames > 1 }}
+      disabled={!isFinished}
+      onclick={() => downloads.save("mp4")}
+    >
+      Download video
+    </button>
+    {#if job.frames > 1}
+      <button disabled={!isFinished} onclick={() => downloads.save("gif")}>Download GIF</button>
+    {:else}
+      <button class={{ primary: isFinished }} disabled={!isFinished} onclick={() => downloads.save("png")}>
+        Download picture
+      </button>
+    {/if}
+    <button disabled={!isFinished} onclick={() => downloads.save("zip")}>Download frames</button>
+  </div>
+  <div class="row">
+    {#if isConfirming}
+      <button class="danger" onclick={() => farm.remove(job.id)}>Delete job and frames</button>
+      <button onclick={() => (isConfirming = false)}>Keep</button>
+    {:else}
+      {#if status.state === "paused" || status.state === "stopped"}
+        <button class="primary" onclick={() => farm.resume(job.id)}>Resume</button>
+      {:else if !isFinished}
+        <button onclick={() => farm.pause(job.id)}>Pause</button>
+      {/if}
+      <button onclick={() => (isConfirming = true)}>Delete</button>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .bar {
+    height: 0.45rem;
+    overflow: hidden;
+    border-radius: 1rem;
+    background: var(--line);
+  }
+  .bar div {
+    height: 100%;
+    background: var(--accent);
+  }
+  .making {
+    margin-right: 0.3em;
+  }
+  .danger {
+    border-color: var(--danger);
+    color: var(--danger);
+  }
+</style>

@@ -1,0 +1,31 @@
+import { decodeTile, type Region, type Size } from "../../../worker/index.ts";
+
+const LONGEST_SIDE = 4096;
+
+/** Shows a frame filling in, over a dimmed copy of the one before. */
+export class Easel {
+  readonly #context: CanvasRenderingContext2D;
+  readonly #scale: number;
+
+  constructor(canvas: HTMLCanvasElement, { width, height }: Size) {
+    // A power of two keeps the edges of tiles on whole pixels.
+    this.#scale = 2 ** -Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / LONGEST_SIDE)));
+    canvas.width = Math.ceil(width * this.#scale);
+    canvas.height = Math.ceil(height * this.#scale);
+    this.#context = canvas.getContext("2d")!;
+  }
+
+  dim(): void {
+    this.#context.fillStyle = "rgb(0 0 0 / 45%)";
+    this.#context.fillRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
+  }
+
+  paint({ x, y, width, height }: Region, tile: Uint8Array): void {
+    const image = new ImageData(new Uint8ClampedArray(decodeTile(tile, { width, height }).buffer), width, height);
+    const scale = this.#scale;
+    if (scale === 1) return this.#context.putImageData(image, x, y);
+    const fullSize = new OffscreenCanvas(width, height);
+    fullSize.getContext("2d")!.putImageData(image, 0, 0);
+    this.#context.drawImage(fullSize, x * scale, y * scale, width * scale, height * scale);
+  }
+}

@@ -1,0 +1,71 @@
+import { systemClock as clock } from "../../farm/clock.ts";
+import { messageOf } from "../../farm/errors.ts";
+import { parseFragment, peerIdOf } from "../../farm/link.ts";
+import { stayJoined } from "../../farm/membership.ts";
+import { dialPeer } from "../../farm/peerjs.ts";
+import { Volunteer, type TracedLease, type VolunteerStatus } from "../../farm/volunteer.ts";
+import type { Settings } from "../../scene/index.ts";
+import { Easel } from "../shared/easel.ts";
+import { startWorkers, threadCount } from "../shared/workers.ts";
+
+const COLOURS = "Amber Azure Coral Copper Indigo Ivory Jade Lilac Olive Ruby Silver Teal".split(" ");
+const ANIMALS = "badger crane finch fox hare heron lynx moth otter owl seal wren".split(" ");
+/** Showing every tile of a fast job would take time from tracing it. */
+const LEAST_MS_BETWEEN_FRAMES = 500;
+
+const anyOf = (words: string[]): string => words[Math.floor(Math.random() * words.length)];
+
+/** This tab's stay in a farm. */
+export class Visit {
+  readonly name = `${anyOf(COLOURS)} ${anyOf(ANIMALS)}`;
+  readonly threads = threadCount();
+  linkFault = $state<string>();
+  isConnected = $state(false);
+  /** Why it is not connected. */
+  trouble = $state<string>();
+  status = $state.raw<VolunteerStatus>({ activity: "idle" });
+  tiles = $state(0);
+  canvas?: HTMLCanvasElement;
+  #shown?: { easel: Easel; settings: Settings; frame: number; sinceMs: number };
+
+  constructor(fragment: string) {
+    try {
+      this.#join(fragment);
+    } catch (error) {
+      this.linkFault = messageOf(error);
+    }
+  }
+
+  #join(fragment: string): void {
+    const invitation = parseFragment(fragment);
+    const volunteer = new Volunteer({
+      name: this.name,
+      threads: this.threads,
+      startWorkers,
+      onStatus: (status) => (this.status = status),
+      onTile: (traced) => {
+        this.tiles++;
+        this.#show(traced);
+      },
+    });
+    const onTrouble = (reason: string | undefined): void => {
+      this.trouble = reason;
+      this.isConnected = reason === undefined;
+    };
+    const dial = dialPeer(peerIdOf(invitation), clock);
+    stayJoined({ invitation, kernel: KERNEL_VERSION, clock, dial, volunteer, onTrouble });
+  }
+
+  #show({ frame, region, tile, settings }: TracedLease): void {
+    if (!this.canvas || document.hidden) return;
+    const nowMs = clock.nowMs();
+    if (this.#shown?.settings !== settings) {
+      this.#shown = { easel: new Easel(this.canvas, settings), settings, frame, sinceMs: nowMs };
+    } else if (frame !== this.#shown.frame) {
+      if (nowMs - this.#shown.sinceMs < LEAST_MS_BETWEEN_FRAMES) return;
+      this.#shown = { ...this.#shown, frame, sinceMs: nowMs };
+      this.#shown.easel.dim();
+    }
+    this.#shown.easel.paint(region, tile);
+  }
+}
