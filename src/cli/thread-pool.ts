@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import nodeEndpoint from "comlink/dist/esm/node-adapter.js";
+import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 import { WorkerPool } from "../farm/pool.ts";
 
 export const threadPool = (size: number): WorkerPool =>
