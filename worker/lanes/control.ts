@@ -1,0 +1,102 @@
+import { and, not, type Mask } from "./masks.ts";
+import { Value, type Statement } from "./program.ts";
+import { compute, emit, kindOf, newValue, operand, recordBlock, recording, recordRoutine } from "./recorder.ts";
+import { rebuild, termsOf } from "./structures.ts";
+import * as uint from "./uints.ts";
+import { Variable } from "./variables.ts";
+
+function whenAnyElement(mask: Value<"mask">, body: () => void): void {
+  const elements = and(mask, recording().quadMask) as Value<"mask">;
+  const condition = compute("any", "mask", [elements], "single");
+  emit({ type: "if", condition, body: recordBlock(body, elements), otherwise: [] });
+}
+
+/** Runs `body` for the rays (or the elements of a quad) where `mask` holds, and `otherwise` for the rest. */
+export function when(mask: Mask, body: () => void, otherwise?: () => void): void {
+  if (typeof mask === "boolean") return (mask ? body : otherwise)?.();
+  if (mask.spread === "quad") {
+    whenAnyElement(mask, body);
+    return otherwise && when(not(mask), otherwise);
+  }
+  const condition = operand(mask, "mask") as Value;
+  emit({ type: "if", condition, body: recordBlock(body), otherwise: otherwise ? recordBlock(otherwise) : [] });
+}
+
+export type Case<T> = readonly [applies: Mask, result: () => T];
+
+/** The result of the case that applies, or `fallback`. At most one case may apply to a ray. */
+export function choose<T>(fallback: T, cases: Case<T>[]): T {
+  const possible = cases.filter(([applies]) => applies !== false);
+  if (possible.length === 0) return fallback;
+  if (possible[0][0] === true) return possible[0][1]();
+  const chosen = new Variable(fallback);
+  for (const [applies, result] of possible) when(applies, () => (chosen.value = result()));
+  return chosen.value;
+}
+
+/** Repeats `body`. A ray leaves at the first `exitIf` that holds for it; each call exits this loop, not an inner one. */
+export function loop(body: (exitIf: (mask: Mask) => void) => void): void {
+  let top: Statement[];
+  function exitIf(mask: Mask): void {
+    if (mask === false) return;
+    if (recording().statements !== top && !recording().inSection) {
+      throw new Error("Outside a lane section, exitIf must stand directly in its loop");
+    }
+    emit({ type: "exit", condition: operand(mask, "mask") });
+  }
+  const statements = recordBlock(() => {
+    top = recording().statements;
+    body(exitIf);
+  });
+  emit({ type: "loop", body: statements });
+}
+
+/** Runs `body` for 0 to `count` − 1, all rays in step. Up to `unrolled` turns are written out, and see known numbers. */
+export function repeat(count: number, body: (index: uint.Uint) => void, unrolled = 1): void {
+  if (count <= unrolled) {
+    for (let index = 0; index < count; index++) body(index);
+    return;
+  }
+  const counter = new Variable<uint.Uint>(0, "uint", "single");
+  loop((exitIf) => {
+    body(counter.value);
+    counter.value = uint.add(counter.value, 1);
+    exitIf(uint.eq(counter.value, count));
+  });
+}
+
+/** Runs `body` for one active ray at a time, which frees the vector registers for quads. It sees only `input`. */
+export function eachLane<Input, Output>(input: Input, body: (input: Input) => Output): Output {
+  if (recording().inSection) throw new Error("Lane sections do not nest");
+  const terms = termsOf(input);
+  const unknown = terms.filter((term) => term instanceof Value);
+  let output!: Output;
+  const section = recordRoutine(unknown.map(kindOf), true, (parameters) => {
+    const own = terms.map((term) => (term instanceof Value ? parameters[unknown.indexOf(term)] : term));
+    output = body(rebuild(input, own) as Input);
+    return termsOf(output);
+  });
+  const results = section.returns.map(({ kind }) => newValue(kind, "lanes"));
+  emit({ type: "eachLane", args: unknown.map((term) => operand(term)), results, section });
+  return rebuild(output, results) as Output;
+}
+
+/** Makes `body` a real function: recorded once, however often it is called. It sees only its argument. */
+export function procedure<Input, Output>(body: (input: Input) => Output): (input: Input) => Output {
+  let like: { input: Input; output: Output };
+  return (input) => {
+    const { procedures, inSection } = recording();
+    if (inSection) throw new Error("A procedure cannot be called from a lane section");
+    const routine =
+      procedures.get(body) ??
+      recordRoutine(termsOf(input).map(kindOf), false, (parameters) => {
+        like = { input, output: body(rebuild(input, parameters) as Input) };
+        return termsOf(like.output);
+      });
+    procedures.set(body, routine);
+    const args = termsOf(input, like.input).map((term, index) => operand(term, routine.parameters[index].kind));
+    const results = routine.returns.map(({ kind }) => newValue(kind, "lanes"));
+    emit({ type: "call", args, results, procedure: routine });
+    return rebuild(like.output, results) as Output;
+  };
+}

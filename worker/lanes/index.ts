@@ -1,0 +1,14 @@
+// The kernel language. Code that uses it reads as if it traced one ray; running it records a program for a back end.
+export * from "./control.ts";
+export * from "./floats.ts";
+export * from "./masks.ts";
+export * from "./memory.ts";
+export type { Buffer, Program } from "./program.ts";
+export * as quad from "./quads.ts";
+export { record } from "./recorder.ts";
+export { rebuild, termsOf, type Symbolic } from "./structures.ts";
+export * from "./transcendental.ts";
+export * as uint from "./uints.ts";
+export type { Uint } from "./uints.ts";
+export { uintVariable, variable, type Variable } from "./variables.ts";
+export * from "./vectors.ts";

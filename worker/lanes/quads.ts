@@ -1,0 +1,19 @@
+// Four numbers of one ray, inside `eachLane`. All ordinary arithmetic works on them too.
+import type { Float } from "./floats.ts";
+import type { Mask } from "./masks.ts";
+import { compute, operand } from "./recorder.ts";
+import type { Uint } from "./uints.ts";
+
+/** The same number four times. */
+export const of = (x: Float): Float => compute("quad", "float", [operand(x, "float")], "quad");
+
+/** Bit n is set where element n holds. */
+export const bits = (mask: Mask): Uint => compute("maskBits", "uint", [operand(mask, "mask")], "single");
+
+/** The number of the lowest set bit. */
+export const lowestBit = (set: Uint): Uint => compute("lowestBit", "uint", [operand(set, "uint")]);
+
+export const least = (quad: Float): Float => compute("least", "float", [operand(quad, "float")], "single");
+
+export const pick = (quad: Float, element: Uint): Float =>
+  compute("pick", "float", [operand(quad, "float"), operand(element, "uint")], "single");

@@ -1,0 +1,141 @@
+import { Value } from "./program.ts";
+import type {
+  Buffer,
+  Kind,
+  LocalArray,
+  Operand,
+  Operation,
+  Program,
+  Routine,
+  Scope,
+  Spread,
+  Statement,
+} from "./program.ts";
+import { prune } from "./prune.ts";
+
+/** A value of the recorded program, or one already known while recording. */
+export type Term = Value | number | boolean;
+
+interface Recording {
+  statements: Statement[];
+  scope: Scope;
+  inSection: boolean;
+  /** The elements that assignments to quads may touch. */
+  quadMask: Value<"mask"> | true;
+  nextId: () => number;
+  /** Results of pure statements by what they compute, so that asking twice records once. */
+  known: Map<string, Value[]>;
+  procedures: Map<object, Routine>;
+  buffers: Set<Buffer>;
+  localArrays: LocalArray[];
+}
+
+let active: Recording | undefined;
+
+export function recording(): Recording {
+  if (!active) throw new Error("Kernel code can run only inside record()");
+  return active;
+}
+
+export function emit(statement: Statement): void {
+  recording().statements.push(statement);
+}
+
+export const newValue = <K extends Kind>(kind: K, spread: Spread): Value<K> =>
+  new Value(kind, spread, recording().nextId(), recording().scope);
+
+/** The spread of something that belongs to one ray. */
+export const spreadOfRay = (): Spread => (recording().inSection ? "single" : "lanes");
+
+export const kindOf = (term: Term): Kind =>
+  term instanceof Value ? term.kind : typeof term === "boolean" ? "mask" : "float";
+
+const isVisible = ({ scope }: Value): boolean => scope.open && scope.region === recording().scope.region;
+
+export function operand(term: Term, kind: Kind = kindOf(term)): Operand {
+  if (!(term instanceof Value)) {
+    const literal = kind === "float" ? Math.fround(Number(term)) : Number(term) >>> 0;
+    return { kind, spread: "single", literal };
+  }
+  if (!isVisible(term)) throw new Error("A value is used outside the block, procedure or lane section that made it");
+  if (term.kind !== kind) throw new Error(`A ${term.kind} is used where a ${kind} belongs`);
+  return term;
+}
+
+export const widest = (operands: Operand[]): Spread =>
+  operands.find(({ spread }) => spread !== "single")?.spread ?? "single";
+
+/** Runs `make` unless the same pure statement is already in sight. */
+export function once(label: string, operands: Operand[], make: () => Value[]): Value[] {
+  let key = label;
+  for (const each of operands) key += each instanceof Value ? ` v${each.id}` : ` ${each.literal}`;
+  const { known } = recording();
+  const earlier = known.get(key);
+  if (earlier && isVisible(earlier[0])) return earlier;
+  const results = make();
+  known.set(key, results);
+  return results;
+}
+
+export function compute<K extends Kind>(
+  operation: Operation,
+  kind: K,
+  args: Operand[],
+  spread = widest(args),
+): Value<K> {
+  return once(operation, args, () => {
+    const result = newValue(kind, spread);
+    emit({ type: "compute", result, operation, args });
+    return [result];
+  })[0] as Value<K>;
+}
+
+function within<T>(next: Recording, body: () => T): T {
+  const outer = active;
+  active = next;
+  try {
+    return body();
+  } finally {
+    next.scope.open = false;
+    active = outer;
+  }
+}
+
+export function recordBlock(body: () => void, quadMask = recording().quadMask): Statement[] {
+  const statements: Statement[] = [];
+  within({ ...recording(), statements, quadMask, scope: { open: true, region: recording().scope.region } }, body);
+  return statements;
+}
+
+/** Records code that sees only its parameters. */
+export function recordRoutine(kinds: Kind[], inSection: boolean, body: (parameters: Value[]) => Term[]): Routine {
+  const statements: Statement[] = [];
+  return within({ ...recording(), statements, inSection, scope: { open: true, region: {} } }, () => {
+    const parameters = kinds.map((kind) => newValue(kind, spreadOfRay()));
+    const returns = body(parameters).map((term) => operand(term));
+    return { parameters, body: statements, returns };
+  });
+}
+
+/** Runs `kernel` on symbolic values and returns the program that it describes. */
+export function record(kernel: (invocation: Value<"uint">) => void): Program {
+  let id = 0;
+  const root: Recording = {
+    statements: [],
+    scope: { open: true, region: {} },
+    inSection: false,
+    quadMask: true,
+    nextId: () => id++,
+    known: new Map(),
+    procedures: new Map(),
+    buffers: new Set(),
+    localArrays: [],
+  };
+  within(root, () => kernel(compute("invocation", "uint", [], "lanes")));
+  return {
+    main: prune({ parameters: [], body: root.statements, returns: [] }),
+    procedures: [...root.procedures.values()].map(prune),
+    buffers: [...root.buffers],
+    localArrays: root.localArrays,
+  };
+}

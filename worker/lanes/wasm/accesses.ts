@@ -1,0 +1,81 @@
+import type { Access, Operand, StatementOf } from "../program.ts";
+import { isWide, type Assembler } from "./assembler.ts";
+import { f32, get, i32, I32, v128, V128 } from "./encoding.ts";
+import { LANES, VECTOR_BYTES } from "./layout.ts";
+
+const EACH_LANE = [0, 1, 2, 3];
+
+export const scalarAccess = ({ kind }: Operand): typeof i32 | typeof f32 => (kind === "float" ? f32 : i32);
+
+/** A ray's local array is interleaved with its neighbours': word n of all four makes one vector. */
+const isInterleaved = ({ memory }: Access): boolean => memory.space === "local" && memory.spread === "lanes";
+
+const baseOf = (out: Assembler, access: Access): number =>
+  out.layout.addressOf(access.memory) + access.offset * (isInterleaved(access) ? VECTOR_BYTES : 4);
+
+function pushByteIndex(out: Assembler, access: Access, wide: boolean): void {
+  out.push(access.index, wide);
+  out.write(i32.constant(isInterleaved(access) ? 4 : 2), wide ? v128.shl : i32.shl);
+  if (isInterleaved(access)) out.write(v128.constant(Uint32Array.of(0, 4, 8, 12)), v128.addI32);
+}
+
+function splitLanes(out: Assembler): number[] {
+  const vector = out.keep(V128);
+  return EACH_LANE.map((lane) => {
+    out.write(get(vector), v128.extractI32(lane));
+    return out.keep(I32);
+  });
+}
+
+function loadRows(out: Assembler, { results }: StatementOf<"load">, addresses: number[], base: number): void {
+  const [a, b, c, d] = addresses.map((address) => {
+    out.write(get(address), v128.load(base));
+    return out.keep(V128);
+  });
+  const interleave = (first: number, second: number): number[] =>
+    [v128.shuffle(0, 4, 1, 5), v128.shuffle(2, 6, 3, 7)].map((shuffle) => {
+      out.write(get(first), get(second), shuffle);
+      return out.keep(V128);
+    });
+  // Interleaving twice transposes four rows into four columns.
+  const [even, odd] = [interleave(a, c), interleave(b, d)];
+  [...interleave(even[0], odd[0]), ...interleave(even[1], odd[1])].forEach((local, at) => out.bind(results[at], local));
+}
+
+export function emitLoad(out: Assembler, load: StatementOf<"load">): void {
+  const [result] = load.results;
+  const base = baseOf(out, load);
+  if (result.spread !== "lanes") {
+    pushByteIndex(out, load, false);
+    out.write((isWide(result) ? v128 : scalarAccess(result)).load(base));
+    return out.define(result);
+  }
+  pushByteIndex(out, load, true);
+  out.maskOff();
+  const addresses = splitLanes(out);
+  if (load.results.length > 1) return loadRows(out, load, addresses, base);
+  out.write(...addresses.toReversed().map(get), v128.loadSplat(base));
+  for (let lane = 1; lane < LANES; lane++) out.write(v128.loadLane(base, lane));
+  out.define(result);
+}
+
+/** `ofOneRay`: inside a lane section. */
+export function emitStore(out: Assembler, store: StatementOf<"store">, ofOneRay: boolean): void {
+  const base = baseOf(out, store);
+  if (ofOneRay) {
+    pushByteIndex(out, store, false);
+    out.push(store.value);
+    return out.write((isWide(store.value) ? v128 : scalarAccess(store.value)).store(base));
+  }
+  // Rays that are switched off write to a spare word, which is cheaper than four branches.
+  pushByteIndex(out, store, true);
+  out.write(v128.constant(new Uint32Array(LANES).fill(base)), v128.addI32);
+  out.write(v128.constant(new Uint32Array(LANES).fill(out.layout.reserve(VECTOR_BYTES))));
+  out.pushActive();
+  out.write(v128.bitselect);
+  splitLanes(out).forEach((address, lane) => {
+    out.write(get(address));
+    out.push(store.value, true);
+    out.write(v128.storeLane(0, lane));
+  });
+}

@@ -1,0 +1,91 @@
+import { Value, type Operand } from "../program.ts";
+import { f32, F32, get, i32, I32, set, v128, V128, type Bytes, type WasmFunction, type WasmType } from "./encoding.ts";
+import type { Layout } from "./layout.ts";
+
+export const isWide = ({ spread }: Operand): boolean => spread !== "single";
+export const typeOf = (operand: Operand): WasmType => (isWide(operand) ? V128 : operand.kind === "float" ? F32 : I32);
+
+/** Writes one function and keeps track of its locals. A single mask is 0 or 1; a wide one has all its bits alike. */
+export class Assembler {
+  private readonly code: number[] = [];
+  private readonly types: WasmType[];
+  private readonly localOf = new Map<Value, number>();
+  private readonly inUse: number[] = [];
+  private readonly free: Record<WasmType, number[]> = { [I32]: [], [F32]: [], [V128]: [] };
+
+  /** The local that holds the mask of the rays that are switched on, unless all are. */
+  active: number | undefined;
+
+  constructor(
+    readonly layout: Layout,
+    private readonly parameters: WasmType[],
+  ) {
+    this.types = [...parameters];
+  }
+
+  write(...instructions: Bytes[]): void {
+    for (const bytes of instructions) for (const byte of bytes) this.code.push(byte);
+  }
+
+  /** Locals made inside `body` are reused after it, which keeps compiling quick. */
+  scoped(body: () => void): void {
+    const start = this.inUse.length;
+    body();
+    for (const local of this.inUse.splice(start)) this.free[this.types[local]].push(local);
+  }
+
+  /** Pops the top of the stack into a new local. */
+  keep(type: WasmType): number {
+    const local = this.free[type].pop() ?? this.types.push(type) - 1;
+    this.inUse.push(local);
+    this.write(set(local));
+    return local;
+  }
+
+  /** Pops the top of the stack as the given value. */
+  define(value: Value): void {
+    this.bind(value, this.keep(typeOf(value)));
+  }
+
+  bind(value: Value, local: number): void {
+    this.localOf.set(value, local);
+  }
+
+  local(value: Value): number {
+    return this.localOf.get(value)!;
+  }
+
+  push(operand: Operand, wide = isWide(operand)): void {
+    if (!(operand instanceof Value)) return this.write(literal(operand.kind, operand.literal, wide));
+    const local = get(this.local(operand));
+    if (!wide || isWide(operand)) this.write(local);
+    else if (operand.kind === "mask") this.write(i32.constant(0), local, i32.sub, v128.splatI32);
+    else this.write(local, operand.kind === "float" ? v128.splatF32 : v128.splatI32);
+  }
+
+  /** Clears, in the vector on top of the stack, the lanes of rays that are switched off. */
+  maskOff(): void {
+    if (this.active !== undefined) this.write(get(this.active), v128.and);
+  }
+
+  pushActive(): void {
+    this.write(this.active === undefined ? literal("mask", 1, true) : get(this.active));
+  }
+
+  withActive(active: number | undefined, body: () => void): void {
+    const outer = this.active;
+    this.active = active;
+    this.scoped(body);
+    this.active = outer;
+  }
+
+  finish(results: WasmType[]): WasmFunction {
+    return { parameters: this.parameters, results, locals: this.types.slice(this.parameters.length), code: this.code };
+  }
+}
+
+function literal(kind: Operand["kind"], value: number, wide: boolean): Bytes {
+  if (!wide) return kind === "float" ? f32.constant(value) : i32.constant(value);
+  const words = kind === "float" ? new Float32Array(4) : new Uint32Array(4);
+  return v128.constant(words.fill(kind === "mask" ? -value : value));
+}

@@ -1,0 +1,95 @@
+import type { Elementwise, Operand, StatementOf } from "../program.ts";
+import { isWide, type Assembler } from "./assembler.ts";
+import { f32, get, i32, SELECT, simd, v128, V128, type Bytes } from "./encoding.ts";
+import { VECTOR_BYTES } from "./layout.ts";
+
+/** For the four operations that have no scalar instruction, this is the comparison that they select by. */
+const OPCODES: Record<Elementwise, [scalar: Bytes, wide: Bytes]> = {
+  add: [[0x92], simd(228)],
+  sub: [[0x93], simd(229)],
+  mul: [[0x94], simd(230)],
+  div: [[0x95], simd(231)],
+  min: [f32.less, v128.minF32],
+  max: [f32.less, simd(235)],
+  neg: [[0x8c], simd(225)],
+  abs: [[0x8b], simd(224)],
+  sqrt: [[0x91], simd(227)],
+  floor: [[0x8e], simd(104)],
+  lt: [f32.less, simd(67)],
+  le: [[0x5f], simd(69)],
+  eq: [[0x5b], simd(65)],
+  iadd: [i32.add, v128.addI32],
+  isub: [i32.sub, simd(177)],
+  imul: [[0x6c], simd(181)],
+  iand: [i32.and, v128.and],
+  ior: [[0x72], simd(80)],
+  ixor: [[0x73], simd(81)],
+  shl: [i32.shl, v128.shl],
+  shr: [[0x76], simd(173)],
+  ilt: [[0x49], simd(58)],
+  ieq: [[0x46], simd(55)],
+  imin: [i32.lessSigned, simd(182)],
+  imax: [i32.lessSigned, simd(184)],
+  and: [i32.and, v128.and],
+  or: [[0x72], simd(80)],
+  not: [i32.isZero, simd(77)],
+  select: [SELECT, v128.bitselect],
+  toInt: [[0xfc, 0x00], simd(248)],
+  toFloat: [[0xb2], simd(250)],
+  toBits: [[0xbc], []],
+  fromBits: [[0xbe], []],
+};
+
+function elementwise(out: Assembler, operation: Elementwise, args: Operand[], wide: boolean): void {
+  const opcode = OPCODES[operation][Number(wide)];
+  const [a, b] = args;
+  if (!wide && /^i?(min|max)$/.test(operation)) {
+    for (const arg of operation.endsWith("min") ? [b, a, b, a] : [b, a, a, b]) out.push(arg);
+    return out.write(opcode, SELECT);
+  }
+  const isShift = operation === "shl" || operation === "shr";
+  args.forEach((arg, index) => out.push(arg, wide && !(isShift && index === 1)));
+  out.write(opcode);
+}
+
+function least(out: Assembler, quad: Operand): void {
+  out.push(quad, true);
+  for (const swap of [v128.shuffle(1, 0, 3, 2), v128.shuffle(2, 3, 0, 1)]) {
+    const partial = get(out.keep(V128));
+    out.write(partial, partial, partial, swap, v128.minF32);
+  }
+  out.write(v128.extractF32(0));
+}
+
+/** No instruction extracts a lane that is chosen at run time, so this goes through memory. */
+function pick(out: Assembler, quad: Operand, element: Operand): void {
+  const scratch = out.layout.reserve(VECTOR_BYTES);
+  out.write(i32.constant(0));
+  out.push(quad, true);
+  out.write(v128.store(scratch));
+  out.push(element);
+  out.write(i32.constant(2), i32.shl, f32.load(scratch));
+}
+
+/** Leaves the result on the stack. */
+export function emitOperation(out: Assembler, { operation, args, result }: StatementOf<"compute">): void {
+  switch (operation) {
+    case "invocation":
+      return out.write(v128.constant(Uint32Array.of(0, 1, 2, 3)));
+    case "quad":
+      return out.push(args[0], true);
+    case "any":
+    case "maskBits":
+      out.push(args[0], true);
+      return out.write(operation === "any" ? v128.anyTrue : v128.bitmask);
+    case "lowestBit":
+      out.push(args[0]);
+      return out.write(i32.trailingZeros);
+    case "least":
+      return least(out, args[0]);
+    case "pick":
+      return pick(out, args[0], args[1]);
+    default:
+      return elementwise(out, operation, args, isWide(result));
+  }
+}

@@ -1,0 +1,112 @@
+// One invocation is one ray, so the recorded program carries over statement by statement, with no masks.
+import type { Access, Operand, Program, Routine, Statement, StatementOf, Value } from "../program.ts";
+import { computation, expression, typeOf } from "./expressions.ts";
+
+export const WORKGROUP_SIZE = 64;
+
+const QUAD_ELEMENTS = [0, 1, 2, 3];
+
+function word({ memory, index, offset }: Access, further = 0): string {
+  return `${memory.space === "local" ? `array${memory.id}` : memory.name}[${expression(index)} + ${offset + further}u]`;
+}
+
+const define = (value: Value, text: string): string => `let v${value.id}: ${typeOf(value)} = ${text};`;
+
+function load(statement: StatementOf<"load">): string[] {
+  return statement.results.map((result, at) => {
+    const quad = `vec4(${QUAD_ELEMENTS.map((element) => word(statement, element)).join(", ")})`;
+    return define(result, `bitcast<${typeOf(result)}>(${result.spread === "quad" ? quad : word(statement, at)})`);
+  });
+}
+
+function store(statement: StatementOf<"store">): string[] {
+  const value = expression(statement.value);
+  if (statement.value.spread !== "quad") return [`${word(statement)} = bitcast<u32>(${value});`];
+  return QUAD_ELEMENTS.map((element) => `${word(statement, element)} = bitcast<u32>(${value}[${element}]);`);
+}
+
+function assign({ variable, value, only }: StatementOf<"assign">): string {
+  const [name, next, mask] = [variable, value, only].map(
+    (part) => part && expression(part, variable.spread === "quad"),
+  );
+  return `${name} = ${mask ? `select(${name}, ${next}, ${mask})` : next};`;
+}
+
+const listed = (operands: Operand[]): string => operands.map((operand) => expression(operand)).join(", ");
+
+/** A shader whose `main` takes `program.buffers` as the bindings of group 0, in order. */
+export function compileToWgsl(program: Program): string {
+  const block = (statements: Statement[]): string[] => statements.flatMap(lines);
+
+  function lines(statement: Statement): string | string[] {
+    switch (statement.type) {
+      case "compute":
+        return define(statement.result, computation(statement));
+      case "declare":
+        return `var v${statement.variable.id} = ${expression(statement.value, statement.variable.spread === "quad")};`;
+      case "read":
+        return define(statement.result, expression(statement.variable));
+      case "assign":
+        return assign(statement);
+      case "load":
+        return load(statement);
+      case "store":
+        return store(statement);
+      case "if":
+        return [
+          `if ${expression(statement.condition)} {`,
+          ...block(statement.body),
+          "} else {",
+          ...block(statement.otherwise),
+          "}",
+        ];
+      case "loop":
+        return ["loop {", ...block(statement.body), "}"];
+      case "exit":
+        return `if ${expression(statement.condition)} { break; }`;
+      case "eachLane": {
+        const { args, results, section } = statement;
+        return [
+          ...section.parameters.map((parameter, index) => define(parameter, expression(args[index]))),
+          ...block(section.body),
+          ...results.map((result, index) => define(result, expression(section.returns[index]))),
+        ];
+      }
+      case "call": {
+        const { args, results, procedure } = statement;
+        const call = `procedure${program.procedures.indexOf(procedure)}(${listed(args)});`;
+        if (results.length === 0) return call;
+        const returned = `returned${results[0].id}`;
+        return [
+          `let ${returned} = ${call}`,
+          ...results.map((result, index) => define(result, `${returned}.part${index}`)),
+        ];
+      }
+    }
+  }
+
+  function declareProcedure({ parameters, body, returns }: Routine, index: number): string[] {
+    const head = `fn procedure${index}(${parameters.map((value) => `v${value.id}: ${typeOf(value)}`).join(", ")})`;
+    if (returns.length === 0) return [`${head} {`, ...block(body), "}"];
+    return [
+      `struct Returned${index} { ${returns.map((value, part) => `part${part}: ${typeOf(value)}`).join(", ")} }`,
+      `${head} -> Returned${index} {`,
+      ...block(body),
+      `return Returned${index}(${listed(returns)});`,
+      "}",
+    ];
+  }
+
+  return [
+    ...program.buffers.map(
+      ({ name, space }, binding) =>
+        `@group(0) @binding(${binding}) var<storage, ${space === "read" ? "read" : "read_write"}> ${name}: array<u32>;`,
+    ),
+    ...program.localArrays.map(({ id, words }) => `var<private> array${id}: array<u32, ${words}>;`),
+    ...program.procedures.flatMap(declareProcedure),
+    `@compute @workgroup_size(${WORKGROUP_SIZE})`,
+    "fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {",
+    ...block(program.main.body),
+    "}",
+  ].join("\n");
+}
