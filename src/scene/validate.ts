@@ -25,7 +25,8 @@ export function faultOf(issue: v.BaseIssue<unknown>): SceneFault {
   if (issue.expected === "never" && issue.type === "strict_object") return { path, cause: "is not a known key" };
   if (issue.received === "undefined") return { path, cause: "is missing" };
   if (!issue.message.startsWith("Invalid")) return { path, cause: issue.message };
-  return { path, cause: `expected ${issue.expected ?? "another value"} but found ${issue.received.slice(0, 60)}` };
+  const expected = issue.expected?.replace(/[()]| \| undefined/g, "").replaceAll(" | ", ", ") ?? "another value";
+  return { path, cause: `expected ${expected} but found ${issue.received.slice(0, 60)}` };
 }
 
 /** Runs before the schema, which recurses and would do the very work that the limits exist to prevent. */

@@ -124,3 +124,6 @@ export const MATERIALS_OF = {
   whitted: ["phong", "dimmed"],
   path: ["diffuse", "metal", "glass"],
 } as const satisfies Record<string, readonly Material["type"][]>;
+
+export const defaultMaterial = (integrator: keyof typeof MATERIALS_OF): Material =>
+  v.parse(material, { type: MATERIALS_OF[integrator][0] });

@@ -1,0 +1,178 @@
+// Whitted's ray tracing: lamps with hard shadows at each hit, then a mirror ray and a refracted one.
+import {
+  add,
+  and,
+  choose,
+  div,
+  dot,
+  ge,
+  gt,
+  le,
+  loop,
+  max,
+  mul,
+  not,
+  or,
+  pow,
+  procedure,
+  repeat,
+  select,
+  sub,
+} from "../../lanes/index.ts";
+import { uint, unit, variable, when, ZERO, type Float, type Vec3 } from "../../lanes/index.ts";
+import type { Film } from "../film.ts";
+import { justAbove, justBelow, type Hit, type Nearest } from "../geometry.ts";
+import type { Visibility } from "../lights/lamps.ts";
+import { dimmed } from "../materials/dimmed.ts";
+import { Materials, type Gloss, type Lighting, type Response } from "../materials/material.ts";
+import { phong } from "../materials/phong.ts";
+import { FAR, reflect, refract, type Ray } from "../ray.ts";
+import { placeInPixel } from "../sampler.ts";
+import type { World } from "../world.ts";
+import { WaitingRays, type Branch } from "./waiting-rays.ts";
+
+/** Where rays split, fainter ones are dropped. That bounds a tree that would otherwise double at each bounce. */
+const FAINTEST_BRANCH = 1 / 2048;
+/** A shadow ray that crosses this many clear surfaces counts as blocked. */
+const MOST_SHADOW_CROSSINGS = 32;
+
+class Whitted {
+  private readonly materials: Materials<Gloss, Lighting, Response>;
+  private readonly scene: { ambient: Vec3 };
+  private readonly hasClearShapes: boolean;
+  private readonly nearest: (query: { ray: Ray; reach: Float }) => Nearest;
+
+  constructor(private readonly world: World) {
+    this.materials = new Materials<Gloss, Lighting, Response>(
+      world.data,
+      { phong, dimmed },
+      { light: ZERO, mirrored: 0, refracted: 0 },
+    );
+    this.scene = world.data.row(({ ambient }) => ({ ambient }));
+    this.hasClearShapes = this.materials.table.resting.some(({ opacity }) => opacity !== 1);
+    const nearest: Whitted["nearest"] = ({ ray, reach }) => world.geometry.nearest(ray, reach);
+    this.nearest = this.hasClearShapes ? procedure(nearest) : nearest;
+  }
+
+  /** The light that comes back along a camera ray. */
+  trace(cameraRay: Ray): Vec3 {
+    const { geometry, sky, data } = this.world;
+    const { bounces } = data.settings;
+    const light = variable(ZERO);
+    const current = variable<Branch>({ ...cameraRay, weight: 1, bouncesLeft: bounces });
+    const waiting = this.hasClearShapes && bounces > 0 ? new WaitingRays(bounces) : undefined;
+    const gather = (more: Vec3): Vec3 => (light.value = add(light.value, mul(more, current.value.weight)));
+
+    loop((exitIf) => {
+      const branch = current.value;
+      const nearest = this.nearest({ ray: { origin: branch.origin, direction: branch.direction }, reach: FAR });
+      const goesOn = variable(false);
+      when(
+        geometry.isHit(nearest),
+        () => {
+          const hit = geometry.hit(branch, nearest);
+          const response = this.materials.ask(hit.entry, this.lighting(branch, hit));
+          gather(response.light);
+          this.split(branch, hit, response, (next) => {
+            when(waiting !== undefined && goesOn.value, () => waiting!.push(current.value));
+            current.value = next;
+            goesOn.value = true;
+          });
+        },
+        () => gather(sky(branch.direction[1])),
+      );
+      when(and(not(goesOn.value), waiting?.hasAny ?? false), () => {
+        current.value = waiting!.pop();
+        goesOn.value = true;
+      });
+      exitIf(not(goesOn.value));
+    });
+    return light.value;
+  }
+
+  private lighting({ direction }: Ray, hit: Hit): Lighting {
+    const { lamps, colorAt, shadingNormalAt } = this.world;
+    const own = this.materials.table.at(hit.entry);
+    const sum = variable({ diffuse: ZERO, highlight: ZERO });
+    when(or(gt(own.matte, 0), gt(own.glossy, 0)), () => {
+      const normal = shadingNormalAt(hit);
+      const { usesHalfway, shininess, glossy } = own;
+      lamps.shineOn(hit, normal, this.visibility, (toward, light) => {
+        const alignment = (): Float =>
+          choose<Float>(0, [
+            [usesHalfway, () => dot(normal, unit(sub(toward, direction)))],
+            [not(usesHalfway), () => dot(reflect(direction, normal), toward)],
+          ]);
+        const shine = choose<Float>(0, [[gt(glossy, 0), () => pow(max(0, alignment()), shininess)]]);
+        sum.value = {
+          diffuse: add(sum.value.diffuse, mul(light, dot(normal, toward))),
+          highlight: add(sum.value.highlight, mul(light, shine)),
+        };
+      });
+    });
+    return { ...sum.value, color: colorAt(hit), ambient: this.scene.ambient };
+  }
+
+  /** Passes the rays that leave a hit to `follow`. */
+  private split(branch: Branch, hit: Hit, response: Response, follow: (next: Branch) => void): void {
+    const leave = (share: Float, ray: () => Ray): void => {
+      const weight = mul(branch.weight, share);
+      when(and(gt(branch.bouncesLeft, 0), gt(weight, this.hasClearShapes ? FAINTEST_BRANCH : 0)), () =>
+        follow({ ...ray(), weight, bouncesLeft: sub(branch.bouncesLeft, 1) }),
+      );
+    };
+    const { ior } = this.materials.table.at(hit.entry);
+    const bent = refract(branch.direction, hit.normal, select(hit.isFront, div(1, ior), ior));
+    const trapped = select(bent.isTrapped, response.refracted, 0);
+    leave(add(response.mirrored, trapped), () => ({
+      origin: justAbove(hit),
+      direction: reflect(branch.direction, hit.normal),
+    }));
+    if (this.hasClearShapes)
+      leave(sub(response.refracted, trapped), () => ({ origin: justBelow(hit), direction: bent.direction }));
+  }
+
+  /** Clear surfaces dim a shadow ray but do not bend it. */
+  private readonly visibility: Visibility = (ray, reach) => {
+    const { geometry } = this.world;
+    if (!this.hasClearShapes) return select(geometry.isBlocked(ray, reach), 0, 1);
+    const rest = variable({ origin: ray.origin, reach, seen: 1, crossings: 0 });
+    loop((exitIf) => {
+      const { origin, reach, seen, crossings } = rest.value;
+      const onward = { origin, direction: ray.direction };
+      const nearest = this.nearest({ ray: onward, reach });
+      exitIf(not(geometry.isHit(nearest, reach)));
+      const hit = geometry.hit(onward, nearest);
+      const clearness = select(
+        ge(crossings, MOST_SHADOW_CROSSINGS),
+        0,
+        sub(1, this.materials.table.at(hit.entry).opacity),
+      );
+      rest.value = {
+        origin: justBelow(hit),
+        reach: sub(reach, nearest.distance),
+        seen: mul(seen, clearness),
+        crossings: add(crossings, 1),
+      };
+      exitIf(le(clearness, 0));
+    });
+    return rest.value.seen;
+  };
+}
+
+export function whitted(world: World, film: Film, firstPixel: Float): void {
+  const { samples } = world.data.settings;
+  const tracer = new Whitted(world);
+  const pixel = variable(firstPixel);
+  loop((exitIf) => {
+    exitIf(ge(pixel.value, film.field("count")));
+    const [x, y] = film.locate(pixel.value);
+    const sum = variable(ZERO);
+    repeat(samples, (sample) => {
+      const [across, down] = placeInPixel(uint.toFloat(sample), samples);
+      sum.value = add(sum.value, tracer.trace(world.camera(add(x, across), add(y, down))));
+    });
+    film.expose(pixel.value, sum.value);
+    pixel.value = add(pixel.value, film.field("invocations"));
+  });
+}

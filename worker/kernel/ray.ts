@@ -1,0 +1,29 @@
+import { along, dot, lt, max, mul, neg, sqrt, square, sub, type Float, type Mask, type Vec3 } from "../lanes/index.ts";
+
+/** In the world, `direction` has length 1. */
+export interface Ray {
+  origin: Vec3;
+  direction: Vec3;
+}
+
+/** The distance to a hit when there is none. */
+export const FAR = 1e30;
+
+export const reflect = (direction: Vec3, normal: Vec3): Vec3 =>
+  along(direction, normal, mul(dot(direction, normal), -2));
+
+/** Snell's law. `normal` faces the ray, and `ratio` is the index that it leaves over the index that it enters. */
+export function refract(
+  direction: Vec3,
+  normal: Vec3,
+  ratio: Float,
+): { direction: Vec3; isTrapped: Mask; cosOut: Float } {
+  const cosIn = neg(dot(direction, normal));
+  const cosOutSquared = sub(1, mul(square(ratio), sub(1, square(cosIn))));
+  const cosOut = sqrt(max(0, cosOutSquared));
+  return {
+    direction: along(mul(direction, ratio), normal, sub(mul(ratio, cosIn), cosOut)),
+    isTrapped: lt(cosOutSquared, 0),
+    cosOut,
+  };
+}

@@ -1,0 +1,51 @@
+import {
+  abs,
+  add,
+  and,
+  div,
+  dot,
+  ge,
+  gt,
+  le,
+  length,
+  lt,
+  max,
+  min,
+  mul,
+  neg,
+  not,
+  select,
+  sub,
+} from "../../lanes/index.ts";
+import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
+import { localPoint, localRay, worldNormal, type Placement, type Shape } from "./shape.ts";
+
+/** The outward normal of the face nearest to a local point. Nearness is judged in the world, where errors are even. */
+function faceAt(local: Vec3, at: Placement): Vec3 {
+  const [x, y, z] = div(abs(sub(abs(local), 0.5)), [length(at.toLocalX), length(at.toLocalY), length(at.toLocalZ)]);
+  const onX = le(x, min(y, z));
+  const onY = and(not(onX), le(y, z));
+  const part = (isFace: Mask, axis: number): Float => select(isFace, select(lt(local[axis], 0), -1, 1), 0);
+  return [part(onX, 0), part(onY, 1), part(and(not(onX), not(onY)), 2)];
+}
+
+export const box: Shape = {
+  bounds: { center: [0, 0, 0], half: [0.5, 0.5, 0.5] },
+  isCostly: true,
+  intersect(ray, at, found) {
+    const { origin, direction } = localRay(ray, at);
+    const perStep = div(1, direction);
+    const [low, high] = [mul(sub(-0.5, origin), perStep), mul(sub(0.5, origin), perStep)];
+    const [enter, leave] = [max(...min(low, high)), min(...max(low, high))];
+    found(select(gt(enter, 0), enter, leave), and(ge(leave, enter), gt(leave, 0)));
+  },
+  normal: (point, at) => worldNormal(faceAt(localPoint(point, at), at), at),
+  /** Each face shows the whole picture, upright on the four sides. */
+  chart(point, at) {
+    const local = localPoint(point, at);
+    const [x, y, z] = faceAt(local, at);
+    const uAxis: Vec3 = [add(z, abs(y)), 0, neg(x)];
+    const vAxis: Vec3 = [0, sub(abs(y), 1), y];
+    return { u: add(dot(local, uAxis), 0.5), v: add(dot(local, vAxis), 0.5), uAxis, vAxis };
+  },
+};

@@ -1,0 +1,69 @@
+// Shapes that lie in the plane y = 0.
+import {
+  abs,
+  add,
+  along,
+  and,
+  div,
+  ge,
+  gt,
+  le,
+  max,
+  min,
+  mul,
+  neg,
+  square,
+  type Float,
+  type Mask,
+} from "../../lanes/index.ts";
+import { localPoint, localRay, type Shape } from "./shape.ts";
+
+/** Shapes that share an edge overlap by this much, so that no ray slips between them. */
+const SEAM = 2e-6;
+
+function flat(
+  bounds: Shape["bounds"],
+  contains: (x: Float, z: Float) => Mask,
+  coordinate: (local: Float) => Float,
+): Shape {
+  return {
+    bounds,
+    isFlat: true,
+    isCostly: bounds !== undefined,
+    intersect(ray, at, found) {
+      const { origin, direction } = localRay(ray, at);
+      const distance = div(neg(origin[1]), direction[1]);
+      const [x, , z] = along(origin, direction, distance);
+      found(distance, and(gt(distance, 0), contains(x, z)));
+    },
+    normal: (_, at) => at.toLocalY,
+    chart(point, at) {
+      const [x, , z] = localPoint(point, at);
+      return { u: coordinate(x), v: coordinate(z), uAxis: [1, 0, 0], vAxis: [0, 0, 1] };
+    },
+  };
+}
+
+export const plane = flat(
+  undefined,
+  () => true,
+  (local) => local,
+);
+
+export const unitSquare = flat(
+  { center: [0, 0, 0], half: [0.5, 0, 0.5] },
+  (x, z) => le(max(abs(x), abs(z)), 0.5 + SEAM),
+  (local) => add(local, 0.5),
+);
+
+export const disc = flat(
+  { center: [0, 0, 0], half: [1, 0, 1] },
+  (x, z) => le(add(square(x), square(z)), 1),
+  (local) => mul(add(local, 1), 0.5),
+);
+
+export const triangle = flat(
+  { center: [0.5, 0, 0.5], half: [0.5, 0, 0.5] },
+  (x, z) => and(ge(min(x, z), -SEAM), le(add(x, z), 1 + SEAM)),
+  (local) => local,
+);

@@ -1,0 +1,124 @@
+// Cylinders and cones: of radius 1 at y = 0, and 1 high.
+import {
+  abs,
+  add,
+  along,
+  and,
+  div,
+  dot,
+  ge,
+  gt,
+  le,
+  length,
+  lengthSquared,
+  lt,
+  min,
+  mul,
+  neg,
+  select,
+  sqrt,
+  square,
+  sub,
+  when,
+} from "../../lanes/index.ts";
+import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
+import type { Ray } from "../ray.ts";
+import { localPoint, localRay, worldNormal, wrappedChart, type Found, type Placement, type Shape } from "./shape.ts";
+
+interface Wall {
+  /** The heights at which it can have a cap. */
+  ends: number[];
+  radiusAt(y: Float): Float;
+  /** Reports where a local ray crosses the endless surface. */
+  cross(ray: Ray, crossing: (distance: Float) => void): void;
+  normal(local: Vec3): Vec3;
+}
+
+const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
+
+const cylinderWall: Wall = {
+  ends: [0, 1],
+  radiusAt: () => 1,
+  cross({ origin, direction }, crossing) {
+    const perSquared = div(1, lengthSquared(level(direction)));
+    const middle = neg(mul(dot(level(origin), direction), perSquared));
+    const halfSquared = mul(sub(1, lengthSquared(level(along(origin, direction, middle)))), perSquared);
+    when(gt(halfSquared, 0), () => {
+      crossing(sub(middle, sqrt(halfSquared)));
+      crossing(add(middle, sqrt(halfSquared)));
+    });
+  },
+  normal: level,
+};
+
+const coneWall: Wall = {
+  ends: [0],
+  radiusAt: (y) => sub(1, y),
+  cross({ origin, direction }, crossing) {
+    // Solving from the ray's nearest point to the apex keeps the coefficients small, however far the ray has come.
+    const fromApex = sub(origin, [0, 1, 0]);
+    const start = neg(div(dot(fromApex, direction), lengthSquared(direction)));
+    const near = along(fromApex, direction, start);
+    const form = (p: Vec3, q: Vec3): Float => sub(dot(level(p), q), mul(p[1], q[1]));
+    const [a, b, c] = [form(direction, direction), form(near, direction), form(near, near)];
+    const discriminant = sub(square(b), mul(a, c));
+    when(gt(discriminant, 0), () => {
+      // This form of the roots has no cancellation, and survives a ray parallel to the slope.
+      const q = sub(select(lt(b, 0), sqrt(discriminant), neg(sqrt(discriminant))), b);
+      crossing(add(start, div(q, a)));
+      crossing(add(start, div(c, q)));
+    });
+  },
+  normal: ([x, , z]) => [x, add(length([x, 0, z]), 1e-12), z],
+};
+
+function crossCap({ origin, direction }: Ray, height: number, found: Found): void {
+  const distance = mul(sub(height, origin[1]), div(1, direction[1]));
+  found(distance, and(gt(distance, 0), le(lengthSquared(level(along(origin, direction, distance))), 1)));
+}
+
+function revolved(wall: Wall, isCapped: boolean): Shape {
+  const caps = isCapped ? wall.ends : [];
+
+  /** Nearness is judged in the world, where errors are even. */
+  function isOnCap(local: Vec3, at: Placement): Mask {
+    if (!isCapped) return false;
+    const toCap = caps.map((height) => abs(sub(local[1], height))).reduce((a, b) => min(a, b));
+    const toWall = sub(length(level(local)), wall.radiusAt(local[1]));
+    return lt(mul(square(toCap), lengthSquared(at.toLocalX)), mul(square(toWall), lengthSquared(at.toLocalY)));
+  }
+
+  return {
+    bounds: { center: [0, 0.5, 0], half: [1, 0.5, 1] },
+    isCostly: true,
+    intersect(worldRay, at, found) {
+      const ray = localRay(worldRay, at);
+      wall.cross(ray, (distance) => {
+        const y = along(ray.origin, ray.direction, distance)[1];
+        found(distance, and(gt(distance, 0), ge(y, 0), le(y, 1)));
+      });
+      for (const height of caps) crossCap(ray, height, found);
+    },
+    normal(point, at) {
+      const local = localPoint(point, at);
+      return worldNormal(select(isOnCap(local, at), [0, sub(local[1], 0.5), 0], wall.normal(local)), at);
+    },
+    chart(point, at) {
+      const local = localPoint(point, at);
+      const side = wrappedChart(local, sub(1, local[1]));
+      const [u, , v] = mul(add(local, 1), 0.5);
+      const onCap = isOnCap(local, at);
+      return {
+        u: select(onCap, u, side.u),
+        v: select(onCap, v, side.v),
+        uAxis: select(onCap, [1, 0, 0], side.uAxis),
+        vAxis: select(onCap, [0, 0, 1], side.vAxis),
+      };
+    },
+  };
+}
+
+export const cylinder = revolved(cylinderWall, true);
+export const openCylinder = revolved(cylinderWall, false);
+export const cone = revolved(coneWall, true);
+export const openCone = revolved(coneWall, false);

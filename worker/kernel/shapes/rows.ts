@@ -1,0 +1,70 @@
+import { inverseRows, mapDirection, mapPoint, type Affine } from "../../../src/scene/affine.ts";
+import type { PlacedShape } from "../../../src/scene/flatten.ts";
+import { cross, dot, length, minus, plus, times, unit, type Vector } from "../../../src/scene/maths.ts";
+import { shapeNameOf, SHAPES, type ShapeName } from "./index.ts";
+
+export type ShapeRow = {
+  origin: Vector;
+  /** How far rounding the shape's own large numbers can put a hit off its surface. */
+  slack: number;
+  shape: ShapeName;
+  toLocalY: Vector;
+  toLocalX: Vector;
+  toLocalZ: Vector;
+  radiusSquared?: number;
+};
+
+/** A box, and the radius of a sphere about its centre, that each hold the shape. */
+export interface Extent {
+  center: Vector;
+  half: Vector;
+  radius: number;
+}
+
+/** A few units in the last place of a 32-bit float. */
+const ROUNDING = 4e-7;
+
+const largestPart = ([x, y, z]: Vector): number => Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+
+/** Takes the unit shape to the world. A flat shape's Y axis is its normal, so that no scale along Y can spoil it. */
+function frameOf(placed: PlacedShape): Affine {
+  const { shape, toWorld } = placed;
+  if (!SHAPES[shape.type].isFlat) return toWorld;
+  if (shape.type === "triangle") {
+    const [a, b, c] = shape.points;
+    const [x, z] = [mapDirection(toWorld, minus(c, a)), mapDirection(toWorld, minus(b, a))];
+    return { axes: [x, unit(cross(z, x)), z], origin: mapPoint(toWorld, a) };
+  }
+  const [x, y, z] = toWorld.axes;
+  const normal = unit(cross(z, x));
+  const side = dot(normal, y);
+  return { axes: [x, times(normal, side === 0 ? 1 : Math.sign(side)), z], origin: toWorld.origin };
+}
+
+export function shapeRow(placed: PlacedShape): ShapeRow {
+  const shape = shapeNameOf(placed);
+  const frame = frameOf(placed);
+  const [toLocalX, toLocalY, toLocalZ] = inverseRows(frame);
+  const [x, , z] = frame.axes;
+  const curveRadius = SHAPES[shape].isFlat || shape === "box" ? 0 : Math.max(length(x), length(z));
+  const slack = ROUNDING * (largestPart(frame.origin) + curveRadius);
+  const radiusSquared = shape === "ball" ? dot(x, x) : undefined;
+  return { origin: frame.origin, slack, shape, toLocalY, toLocalX, toLocalZ, radiusSquared };
+}
+
+/** Padded, so that rounding never culls a hit. */
+export function extentOf(placed: PlacedShape): Extent | undefined {
+  const name = shapeNameOf(placed);
+  const { bounds } = SHAPES[name];
+  if (!bounds) return undefined;
+  const frame = frameOf(placed);
+  const center = mapPoint(frame, bounds.center);
+  const [x, y, z] = frame.axes.map((axis, index) => times(axis, bounds.half[index]));
+  const isRound = placed.shape.type === "sphere";
+  const reach = (part: number): number =>
+    isRound ? length([x[part], y[part], z[part]]) : Math.abs(x[part]) + Math.abs(y[part]) + Math.abs(z[part]);
+  const corners = [plus(x, z), minus(x, z)].flatMap((edge) => [plus(edge, y), minus(edge, y)]);
+  const radius = name === "ball" ? length(x) : Math.max(...corners.map(length));
+  const padding = 1e-4 * radius + 8 * ROUNDING * largestPart(center);
+  return { center, half: [reach(0) + padding, reach(1) + padding, reach(2) + padding], radius: radius + padding };
+}
