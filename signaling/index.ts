@@ -66,6 +66,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const info: ServerInfo = { version: 1, addresses: lanAddresses(address), stunPort: stun ? port : undefined };
     response.json(info);
   });
+  // These are named by their content. Cached, they let an open page start workers while the server is down.
+  app.use("/assets", express.static(join(options.appFolder, "assets"), { immutable: true, maxAge: "1y" }));
   app.use(express.static(options.appFolder));
 
   return {

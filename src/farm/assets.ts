@@ -40,20 +40,31 @@ export function packScene({ document, files: contents }: Scene): PackedScene {
   return { manifest, files, assets };
 }
 
-/** Trusts nothing that `fetchAsset` gives: bytes are checked against their hash, and the scene against its schema. */
-export async function unpackScene(
-  manifestName: AssetName,
-  fetchAsset: (name: AssetName) => Promise<Uint8Array>,
-): Promise<Scene> {
-  const verified = async (name: AssetName, what: string): Promise<Uint8Array> => {
-    const bytes = await fetchAsset(name);
-    if (hashOf(bytes) !== name.hash) throw new Error(`${what} is damaged: it does not match its hash.`);
-    return bytes;
-  };
-  const manifest = v.parse(manifestSchema, decode(await verified(manifestName, "The scene")));
+/** Gives some of an asset's bytes, from `offset` on. */
+export type FetchPart = (hash: string, offset: number) => Promise<Uint8Array>;
+
+/** Hashes each part as it comes. A large file hashed at once would hold up heartbeats until the peer hung up. */
+async function fetchVerified(fetchPart: FetchPart, { hash, size }: AssetName, what: string): Promise<Uint8Array> {
+  const damaged = new Error(`${what} is damaged: it does not match its hash.`);
+  const bytes = new Uint8Array(size);
+  const hasher = sha256.create();
+  for (let offset = 0; offset < size;) {
+    const part = await fetchPart(hash, offset);
+    if (part.length === 0 || offset + part.length > size) throw damaged;
+    bytes.set(part, offset);
+    hasher.update(part);
+    offset += part.length;
+  }
+  if (bytesToHex(hasher.digest()) !== hash) throw damaged;
+  return bytes;
+}
+
+/** Trusts nothing that it fetches: bytes are checked against their hash, and the scene against its schema. */
+export async function unpackScene(manifestName: AssetName, fetchPart: FetchPart): Promise<Scene> {
+  const manifest = v.parse(manifestSchema, decode(await fetchVerified(fetchPart, manifestName, "The scene")));
   refuseIfHuge([manifestName, ...manifest.files]);
   const document = validateScene(manifest.document);
   const files = new Map<string, Uint8Array>();
-  for (const file of manifest.files) files.set(file.name, await verified(file, file.name));
+  for (const file of manifest.files) files.set(file.name, await fetchVerified(fetchPart, file, file.name));
   return { document, files };
 }

@@ -103,7 +103,7 @@ export class Coordinator {
     return this.#changeUnfinished(id, async (job) => {
       if (job.kernel === kernel) await store.updateJob({ ...job, state: "queued" });
       else {
-        const scene = await unpackScene(job.manifest, ({ hash }) => store.asset(hash));
+        const scene = await unpackScene(job.manifest, (hash) => store.asset(hash));
         const plan = planFrames(scene.document, packScene(scene).files, kernel);
         await store.addJob({ ...job, state: "queued", kernel }, plan, new Map());
       }

@@ -110,7 +110,7 @@ export class Volunteer {
       this.options.onStatus?.({ activity: "loading", jobName: shift.jobName });
       const workers = this.options.startWorkers(this.options.threads);
       const bench: Bench = (this.#bench = { sceneHash: manifest.hash, workers, busyThreads: 0 });
-      const scene = await unpackScene(manifest, (asset) => download(shift, asset));
+      const scene = await unpackScene(manifest, (hash, offset) => askForPart(shift, hash, offset));
       await workers.load(scene);
       bench.settings = scene.document.settings;
     }
@@ -162,17 +162,9 @@ export class Volunteer {
   }
 }
 
-/** Asks for one part at a time, so that a slow volunteer ties up little of the coordinator's memory. */
-async function download(shift: Shift, { hash, size }: AssetName): Promise<Uint8Array> {
-  const asset = new Uint8Array(size);
-  for (let offset = 0; offset < size;) {
-    const part = await new Promise<Uint8Array>((resolve) => {
-      shift.onPart = resolve;
-      send(shift.channel, { type: "want", run: shift.run, hash, offset });
-    });
-    if (part.length === 0 || offset + part.length > size) throw new Error("A file is not the size that was announced.");
-    asset.set(part, offset);
-    offset += part.length;
-  }
-  return asset;
-}
+/** One part at a time, so that a slow volunteer ties up little of the coordinator's memory. */
+const askForPart = (shift: Shift, hash: string, offset: number): Promise<Uint8Array> =>
+  new Promise((resolve) => {
+    shift.onPart = resolve;
+    send(shift.channel, { type: "want", run: shift.run, hash, offset });
+  });

@@ -20,7 +20,7 @@
 <style>
   .examples {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(max(14rem, 34%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(15rem, 1fr));
     gap: 0.8rem;
   }
   button {

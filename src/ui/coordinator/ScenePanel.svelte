@@ -65,6 +65,8 @@
         max={most}
         placeholder={`${draft.opened?.scene.document.settings[key] ?? ""}`}
         bind:value={draft.overrides[key]}
+        onfocus={() => (draft.focused = key)}
+        onblur={() => (draft.focused = undefined)}
       />
     </label>
   {/each}

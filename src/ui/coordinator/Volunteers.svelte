@@ -53,7 +53,6 @@
   table {
     width: 100%;
     border-collapse: collapse;
-    table-layout: fixed;
     font-variant-numeric: tabular-nums;
   }
   th {
@@ -71,6 +70,9 @@
     width: 4rem;
     padding-right: 0;
     text-align: end;
+  }
+  .name {
+    width: 42%;
   }
   .name::before {
     content: "";

@@ -12,7 +12,7 @@ import { frameCount, InvalidSceneError, withSettings, withTurntable, type Scene 
 import { Preference } from "./preference.svelte.ts";
 
 const OVERRIDABLE = ["width", "height", "samples"] as const;
-type Overrides = Partial<Record<(typeof OVERRIDABLE)[number], number | null>>;
+type Overridable = (typeof OVERRIDABLE)[number];
 
 export async function readPickedFiles(files: File[]): Promise<InputFile[]> {
   const huge = files.find(({ size }) => size > FILE_LIMITS.fileBytes);
@@ -30,7 +30,9 @@ export class Draft {
   /** The file as each dialect that it fits reads it. Most files have one reading. */
   readings = $state.raw<OpenedScene[]>([]);
   refusal = $state.raw<{ message: string; canOpenAnyway: boolean }>();
-  overrides = $state<Overrides>({});
+  overrides = $state<Partial<Record<Overridable, number | null>>>({});
+  /** The field with the caret is never filled in, or what is typed next would be added to the scene's value. */
+  focused?: Overridable;
   turntable = $state({ isOn: false, seconds: 4 });
   readonly dialect = new Preference<Dialect>("dialect");
 
@@ -70,7 +72,8 @@ export class Draft {
       return;
     }
     this.readings = result.map((reading) => ({ ...reading, name: source.title ?? reading.name }));
-    for (const key of OVERRIDABLE) this.overrides[key] ??= result[0].scene.document.settings[key];
+    const { settings } = result[0].scene.document;
+    for (const key of OVERRIDABLE) if (key !== this.focused) this.overrides[key] ??= settings[key];
   }
 
   #asAsked({ document, files }: Scene): Scene {

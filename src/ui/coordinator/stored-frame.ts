@@ -13,15 +13,15 @@ export const storedFrame =
     const easel = new Easel(canvas, job);
     const grid = new Grid(job);
     let isAttached = true;
-    let shown = { frame: -1, painted: new Set<number>() };
+    let shown = { frame: 0, painted: new Set<number>() };
     const isNew = (region: Region): boolean => !shown.painted.has(grid.spanOf(region).first);
     const follow = async (): Promise<void> => {
       const plan = await store.plan(job.id);
       for (; isAttached; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
         if (document.hidden) continue;
-        const frame = frameInView() ?? Math.max(0, shown.frame);
-        const isNextFrame = shown.frame >= 0 && frame !== shown.frame;
-        if (frame !== shown.frame) shown = { frame, painted: new Set() };
+        const frame = frameInView() ?? shown.frame;
+        const isNextFrame = frame !== shown.frame;
+        if (isNextFrame) shown = { frame, painted: new Set() };
         const tiles = await store.tiles(plan, frame, isNew);
         if (isNextFrame) easel.dim();
         for (const { region, tile } of tiles) {

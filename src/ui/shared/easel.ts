@@ -6,6 +6,7 @@ const LONGEST_SIDE = 4096;
 export class Easel {
   readonly #context: CanvasRenderingContext2D;
   readonly #scale: number;
+  readonly #bright: Region[] = [];
 
   constructor(canvas: HTMLCanvasElement, { width, height }: Size) {
     // A power of two keeps the edges of tiles on whole pixels.
@@ -17,12 +18,16 @@ export class Easel {
 
   dim(): void {
     this.#context.fillStyle = "rgb(0 0 0 / 45%)";
-    this.#context.fillRect(0, 0, this.#context.canvas.width, this.#context.canvas.height);
+    const scale = this.#scale;
+    for (const { x, y, width, height } of this.#bright.splice(0)) {
+      this.#context.fillRect(x * scale, y * scale, width * scale, height * scale);
+    }
   }
 
   paint({ x, y, width, height }: Region, tile: Uint8Array): void {
     const image = new ImageData(new Uint8ClampedArray(decodeTile(tile, { width, height }).buffer), width, height);
     const scale = this.#scale;
+    this.#bright.push({ x, y, width, height });
     if (scale === 1) return this.#context.putImageData(image, x, y);
     const fullSize = new OffscreenCanvas(width, height);
     fullSize.getContext("2d")!.putImageData(image, 0, 0);
