@@ -1,0 +1,128 @@
+import { expect, onTestFinished, test } from "vitest";
+import { digests, downloadedFrames, framesInNode } from "../support/browser-frames.ts";
+import {
+  button,
+  download,
+  farmLink,
+  Lab,
+  openFiles,
+  progress,
+  renderHere,
+  untilProgress,
+  volunteerRows,
+} from "../support/browser-lab.ts";
+import { LAN_ADDRESS } from "../support/browser-network.ts";
+import { rollingBalls, SKY_RGB } from "../support/browser-scenes.ts";
+import { inspectVideo } from "../support/video.ts";
+
+const [WIDTH, HEIGHT, FRAMES, FPS] = [256, 160, 24, 12];
+const FILES = {
+  "balls.json": rollingBalls({ width: WIDTH, height: HEIGHT, fps: FPS, duration: FRAMES / FPS, samples: 16 }),
+};
+
+/**
+ * Runs in a volunteer's page. Notes each region that its workers are asked for, and lets only `allowance` pixels
+ * through, so that the job waits at a known point however fast the machine is.
+ */
+function watchWorkers(allowance) {
+  const post = Worker.prototype.postMessage;
+  const held = [];
+  Object.assign(window, {
+    traced: [],
+    allow: (pixels) => ((allowance = pixels), held.splice(0).forEach((retry) => retry())),
+  });
+  Worker.prototype.postMessage = function (message, transfers) {
+    if (message.path?.[0] === "traceTile") {
+      if (allowance <= 0) return held.push(() => this.postMessage(message, transfers));
+      const [frame, region] = message.argumentList.map(({ value }) => value);
+      allowance -= region.width * region.height;
+      window.traced.push({ frame, ...region });
+    }
+    post.call(this, message, transfers);
+  };
+}
+
+/** Runs in a page of the coordinator's origin, and reads IndexedDB without the app's help. */
+async function storedRegions() {
+  const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await result(indexedDB.open("tabfarm-1"));
+  const records = () => database.transaction("records").objectStore("records");
+  const keys = await result(records().getAllKeys());
+  const { poses } = await result(records().get(keys.find((key) => key.startsWith("plan/"))));
+  return keys
+    .filter((key) => key.startsWith("tile/"))
+    .map((key) => {
+      const [x, y, width, height] = key.split("/")[3].split(",").map(Number);
+      return { frame: poses.indexOf(key.split("/")[2]), x, y, width, height };
+    });
+}
+
+const area = (regions) => regions.reduce((sum, { width, height }) => sum + width * height, 0);
+const overlap = (a, b) =>
+  a.frame === b.frame && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+function meanError(rgb, rgba) {
+  return (
+    rgb.reduce((sum, value, at) => sum + Math.abs(value - rgba[Math.floor(at / 3) * 4 + (at % 3)]), 0) / rgb.length
+  );
+}
+
+test("a farmed job survives kill -9 of a volunteer and of the coordinator, and becomes an MP4", async () => {
+  const lab = await Lab.start();
+  onTestFinished(() => lab.close());
+  const allPixels = WIDTH * HEIGHT * FRAMES;
+
+  let coordinator = await lab.browser("coordinator");
+  await coordinator.goto(lab.url);
+  await renderHere(coordinator).uncheck();
+  const link = await farmLink(coordinator, 1);
+  const [survivor, victim] = await Promise.all(["survivor", "victim"].map((name) => lab.browser(name)));
+  for (const volunteer of [survivor, victim]) {
+    await volunteer.addInitScript(watchWorkers, allPixels / 5);
+    await volunteer.goto(link);
+  }
+  if (lab.network.hasLan) {
+    expect(new URL(link).hostname).toBe(LAN_ADDRESS);
+    expect(await survivor.evaluate(() => isSecureContext)).toBe(false);
+  }
+  await volunteerRows(coordinator).nth(1).waitFor();
+  await openFiles(coordinator, FILES);
+  await button(coordinator, "Render").click();
+  await untilProgress(coordinator, 39);
+
+  await lab.kill(victim);
+  await volunteerRows(coordinator).nth(1).waitFor({ state: "detached" });
+  await survivor.evaluate((pixels) => window.allow(pixels), allPixels / 3);
+  await untilProgress(coordinator, 55);
+  const shownBeforeKill = await progress(coordinator);
+  await lab.kill(coordinator);
+
+  coordinator = await lab.browser("coordinator");
+  await coordinator.goto(`${lab.url}server.json`);
+  const stored = await coordinator.evaluate(storedRegions);
+  expect((100 * area(stored)) / allPixels).toBeGreaterThanOrEqual(shownBeforeKill);
+  expect(area(stored)).toBeLessThan(allPixels);
+  await survivor.getByText("Looking for the farm").waitFor();
+  await survivor.evaluate(() => (window.allow(Infinity), (window.traced.length = 0)));
+  await coordinator.goto(lab.url);
+  expect(await farmLink(coordinator, 1)).toBe(link);
+  expect(await renderHere(coordinator).isChecked()).toBe(false);
+  await untilProgress(coordinator, 100);
+
+  const tracedAfter = await survivor.evaluate(() => window.traced);
+  expect(tracedAfter.filter((region) => stored.some((kept) => overlap(region, kept)))).toEqual([]);
+  expect(area(stored) + area(tracedAfter)).toBeGreaterThanOrEqual(allPixels);
+  const frames = await framesInNode(FILES);
+  expect(digests(await downloadedFrames(coordinator))).toEqual(digests(frames));
+
+  const video = await inspectVideo(await download(coordinator, "Download video"));
+  expect(video.stream).toMatchObject({ codec_name: "h264", width: WIDTH, height: HEIGHT, color_space: "bt709" });
+  expect(Number(video.stream.nb_read_frames)).toBe(FRAMES);
+  expect(Number(video.stream.duration)).toBeCloseTo(FRAMES / FPS, 3);
+  for (const [index, rgb] of video.frames.entries()) {
+    SKY_RGB.forEach((channel, at) => expect(Math.abs(rgb[at] - channel)).toBeLessThanOrEqual(3));
+    expect(meanError(rgb, frames[index])).toBeLessThan(6);
+  }
+  expect(meanError(video.frames.at(-1), frames[0])).toBeGreaterThan(meanError(video.frames.at(-1), frames.at(-1)));
+  expect(lab.faults).toEqual([]);
+});
