@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { corpus, draw, open, percentMatching, reference, tableAt } from "./support.ts";
+import { percentMatching } from "../support/pictures.ts";
+import { corpus, draw, open, reference, tableAt } from "./support.ts";
 
 const settings = { width: 320, height: 160 };
 const images = readdirSync(corpus("minirt/img")).map((name) => corpus("minirt/img", name));

@@ -32,12 +32,3 @@ export async function draw(scene, { frame = 0, name = "" } = {}) {
   }
   return image;
 }
-
-/** A pixel matches when all three channels are within 2. */
-export function percentMatching(a, b) {
-  let matches = 0;
-  for (let at = 0; at < a.rgba.length; at += 4) {
-    if ([0, 1, 2].every((channel) => Math.abs(a.rgba[at + channel] - b.rgba[at + channel]) <= 2)) matches++;
-  }
-  return (400 * matches) / a.rgba.length;
-}

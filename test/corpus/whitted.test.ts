@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { draw, open, percentMatching, reference } from "./support.ts";
+import { percentMatching } from "../support/pictures.ts";
+import { draw, open, reference } from "./support.ts";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/backward-tracer.json", import.meta.url));
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openScene } from "../../src/formats/index.ts";
+import { blockError } from "../support/pictures.ts";
 import { corpus, draw, fileAt, reference } from "./support.ts";
 
 const BLOCK_SIDE = 10;
@@ -10,17 +11,6 @@ async function drawStock(sceneName, frame, sampling, seed, name = "") {
   const files = [fileAt(corpus("yopyra", sceneName)), { name: "config.ini", bytes: Buffer.from(config) }];
   const { scene } = await openScene(files, { settings: { width: 200, height: 100, seed } });
   return draw(scene, { frame, name });
-}
-
-/** The RMS difference between blocks' means. Blocks average noise away and keep any bias. */
-function blockError(a, b, side) {
-  const sums = new Map();
-  a.rgba.forEach((byte, at) => {
-    const [x, y] = [(at >> 2) % a.width, Math.floor((at >> 2) / a.width)];
-    const key = `${Math.floor(x / side)} ${Math.floor(y / side)} ${at % 4}`;
-    if (at % 4 !== 3) sums.set(key, (sums.get(key) ?? 0) + (byte - b.rgba[at]) / side ** 2);
-  });
-  return Math.sqrt([...sums.values()].reduce((total, mean) => total + mean ** 2, 0) / sums.size);
 }
 
 const psnr = (a, b) => 20 * Math.log10(255 / blockError(a, b, 1));
