@@ -176,3 +176,19 @@ test("a number being typed while the scene opens is kept as typed", async () => 
   await page.keyboard.type("3");
   expect([await field("Width").inputValue(), await field("Samples").inputValue()]).toEqual(["64", "3"]);
 });
+
+test("the link takes the chosen address, and the ports are named when nobody connects", async () => {
+  const page = await lab.browser("addresses");
+  await page.route("**/server.json", (route) =>
+    route.fulfill({ json: { version: 1, addresses: ["192.0.2.1", "192.0.2.2"] } }),
+  );
+  await page.clock.install();
+  await page.goto(lab.url);
+  await page.getByRole("combobox", { name: "Address in the link" }).selectOption("192.0.2.2");
+  await page.reload();
+  const { port } = new URL(lab.url);
+  expect(await farmLink(page)).toMatch(`http://192.0.2.2:${port}/join.html#`);
+  await page.clock.fastForward(20_000);
+  await page.getByText(`TCP port ${port} and UDP port ${port}`).waitFor();
+  await page.locator("details[open]").waitFor();
+});
