@@ -56,7 +56,7 @@ export type Elementwise =
 /** Operations on a quad as a whole, or on the bits that sum one up. */
 export type Crosswise = "quad" | "any" | "maskBits" | "lowestBit" | "least" | "pick";
 
-export type Operation = Elementwise | Crosswise | "invocation";
+export type Operation = Elementwise | Crosswise | "invocation" | "poolBits";
 
 export interface Access {
   memory: Buffer | LocalArray;

@@ -2,12 +2,15 @@
 import { abs, add, div, floor, gt, lt, max, min, mul, neg, select, square, sub, type Float } from "./floats.ts";
 import * as uint from "./uints.ts";
 
-/** Σ coefficient(k) · xᵏ for k below `terms`. */
-function series(x: Float, terms: number, coefficient: (k: number) => number): Float {
-  let sum: Float = coefficient(terms - 1);
-  for (let k = terms - 2; k >= 0; k--) sum = add(mul(sum, x), coefficient(k));
-  return sum;
-}
+/** The coefficients start with the constant. */
+export const polynomial = (x: Float, coefficients: Float[]): Float =>
+  coefficients.reduceRight((sum, coefficient) => add(mul(sum, x), coefficient));
+
+const series = (x: Float, length: number, coefficient: (k: number) => number): Float =>
+  polynomial(
+    x,
+    Array.from({ length }, (_, k) => coefficient(k)),
+  );
 
 const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
 const alternating = (k: number): number => (k % 2 === 0 ? 1 : -1);

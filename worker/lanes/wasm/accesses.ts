@@ -10,8 +10,13 @@ export const scalarAccess = ({ kind }: Operand): typeof i32 | typeof f32 => (kin
 /** A ray's local array is interleaved with its neighbours': word n of all four makes one vector. */
 const isInterleaved = ({ memory }: Access): boolean => memory.space === "local" && memory.spread === "lanes";
 
-const baseOf = (out: Assembler, access: Access): number =>
-  out.layout.addressOf(access.memory) + access.offset * (isInterleaved(access) ? VECTOR_BYTES : 4);
+function baseOf(out: Assembler, access: Access): number {
+  const { memory, offset } = access;
+  return (
+    out.layout.addressOf(memory) +
+    (isInterleaved(access) ? (out.group * memory.words + offset) * VECTOR_BYTES : offset * 4)
+  );
+}
 
 function pushByteIndex(out: Assembler, access: Access, wide: boolean): void {
   out.push(access.index, wide);

@@ -2,6 +2,9 @@ import { Value, type Operand } from "../program.ts";
 import { f32, F32, get, i32, I32, set, v128, V128, type Bytes, type WasmFunction, type WasmType } from "./encoding.ts";
 import type { Layout } from "./layout.ts";
 
+/** One local for each group of rays, or just one for a value that is not spread over rays. */
+export type Locals = readonly number[];
+
 export const isWide = ({ spread }: Operand): boolean => spread !== "single";
 export const typeOf = (operand: Operand): WasmType => (isWide(operand) ? V128 : operand.kind === "float" ? F32 : I32);
 
@@ -9,12 +12,14 @@ export const typeOf = (operand: Operand): WasmType => (isWide(operand) ? V128 : 
 export class Assembler {
   private readonly code: number[] = [];
   private readonly types: WasmType[];
-  private readonly localOf = new Map<Value, number>();
+  private readonly localsOf = new Map<Value, number[]>();
   private readonly inUse: number[] = [];
   private readonly free: Record<WasmType, number[]> = { [I32]: [], [F32]: [], [V128]: [] };
 
-  /** The local that holds the mask of the rays that are switched on, unless all are. */
-  active: number | undefined;
+  /** The masks of the rays that are switched on, unless all are. */
+  active: Locals | undefined;
+  /** The group of four rays that instructions are being written for. */
+  group = 0;
 
   constructor(
     readonly layout: Layout,
@@ -25,6 +30,28 @@ export class Assembler {
 
   write(...instructions: Bytes[]): void {
     for (const bytes of instructions) for (const byte of bytes) this.code.push(byte);
+  }
+
+  eachGroup<T>(body: (group: number) => T): T[] {
+    const results: T[] = [];
+    for (this.group = 0; this.group < this.layout.groups; this.group++) results.push(body(this.group));
+    this.group = 0;
+    return results;
+  }
+
+  /** Runs `body` once for each local that `value` takes. */
+  eachPartOf(value: Operand, body: () => void): void {
+    if (value.spread === "lanes") this.eachGroup(body);
+    else body();
+  }
+
+  /** Leaves on the stack whether any ray's bit is set in the vectors that `push` makes. */
+  pushAny(push: () => void): void {
+    this.eachGroup((group) => {
+      push();
+      if (group > 0) this.write(v128.or);
+    });
+    this.write(v128.anyTrue);
   }
 
   /** Locals made inside `body` are reused after it, which keeps compiling quick. */
@@ -48,11 +75,13 @@ export class Assembler {
   }
 
   bind(value: Value, local: number): void {
-    this.localOf.set(value, local);
+    const locals = this.localsOf.get(value) ?? [];
+    locals[this.group] = local;
+    this.localsOf.set(value, locals);
   }
 
   local(value: Value): number {
-    return this.localOf.get(value)!;
+    return this.localsOf.get(value)![value.spread === "lanes" ? this.group : 0];
   }
 
   push(operand: Operand, wide = isWide(operand)): void {
@@ -65,14 +94,14 @@ export class Assembler {
 
   /** Clears, in the vector on top of the stack, the lanes of rays that are switched off. */
   maskOff(): void {
-    if (this.active !== undefined) this.write(get(this.active), v128.and);
+    if (this.active) this.write(get(this.active[this.group]), v128.and);
   }
 
   pushActive(): void {
-    this.write(this.active === undefined ? literal("mask", 1, true) : get(this.active));
+    this.write(this.active ? get(this.active[this.group]) : literal("mask", 1, true));
   }
 
-  withActive(active: number | undefined, body: () => void): void {
+  withActive(active: Locals | undefined, body: () => void): void {
     const outer = this.active;
     this.active = active;
     this.scoped(body);

@@ -75,6 +75,7 @@ export const v128 = {
   extractF32: (lane: number): Bytes => [...simd(31), lane],
   and: simd(78),
   andNot: simd(79),
+  or: simd(80),
   bitselect: simd(82),
   anyTrue: simd(83),
   bitmask: simd(164),

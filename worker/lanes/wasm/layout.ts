@@ -11,6 +11,9 @@ export class Layout {
   bytes = 0;
   private readonly addresses = new Map<Buffer | LocalArray, number>();
 
+  /** `groups`: how many registers' worth of rays go through the code side by side. */
+  constructor(readonly groups: number) {}
+
   /** Space that no other statement uses. There is no recursion, so no stack is needed. */
   reserve(bytes: number, alignment = VECTOR_BYTES): number {
     const address = Math.ceil(this.bytes / alignment) * alignment;
@@ -19,11 +22,11 @@ export class Layout {
   }
 
   addressOf(memory: Buffer | LocalArray): number {
-    const copies = memory.space === "local" && memory.spread === "lanes" ? LANES : 1;
-    // The spare vector lets a group of four be fetched at the very end.
-    const address =
-      this.addresses.get(memory) ?? this.reserve(memory.words * 4 * copies + VECTOR_BYTES, CACHE_LINE_BYTES);
-    this.addresses.set(memory, address);
-    return address;
+    if (!this.addresses.has(memory)) {
+      const copies = memory.space === "local" && memory.spread === "lanes" ? LANES * this.groups : 1;
+      // The spare vector lets four words be fetched at the very end.
+      this.addresses.set(memory, this.reserve(memory.words * 4 * copies + VECTOR_BYTES, CACHE_LINE_BYTES));
+    }
+    return this.addresses.get(memory)!;
   }
 }

@@ -1,7 +1,7 @@
 import type { Elementwise, Operand, StatementOf } from "../program.ts";
 import { isWide, type Assembler } from "./assembler.ts";
 import { f32, get, i32, SELECT, simd, v128, V128, type Bytes } from "./encoding.ts";
-import { VECTOR_BYTES } from "./layout.ts";
+import { LANES, VECTOR_BYTES } from "./layout.ts";
 
 /** For the four operations that have no scalar instruction, this is the comparison that they select by. */
 const OPCODES: Record<Elementwise, [scalar: Bytes, wide: Bytes]> = {
@@ -22,7 +22,7 @@ const OPCODES: Record<Elementwise, [scalar: Bytes, wide: Bytes]> = {
   isub: [i32.sub, simd(177)],
   imul: [[0x6c], simd(181)],
   iand: [i32.and, v128.and],
-  ior: [[0x72], simd(80)],
+  ior: [[0x72], v128.or],
   ixor: [[0x73], simd(81)],
   shl: [i32.shl, v128.shl],
   shr: [[0x76], simd(173)],
@@ -31,7 +31,7 @@ const OPCODES: Record<Elementwise, [scalar: Bytes, wide: Bytes]> = {
   imin: [i32.lessSigned, simd(182)],
   imax: [i32.lessSigned, simd(184)],
   and: [i32.and, v128.and],
-  or: [[0x72], simd(80)],
+  or: [[0x72], v128.or],
   not: [i32.isZero, simd(77)],
   select: [SELECT, v128.bitselect],
   toInt: [[0xfc, 0x00], simd(248)],
@@ -52,13 +52,22 @@ function elementwise(out: Assembler, operation: Elementwise, args: Operand[], wi
   out.write(opcode);
 }
 
-function least(out: Assembler, quad: Operand): void {
-  out.push(quad, true);
+/** Combines the four lanes of the vector on the stack, into each of them. */
+function reduce(out: Assembler, combine: Bytes): void {
   for (const swap of [v128.shuffle(1, 0, 3, 2), v128.shuffle(2, 3, 0, 1)]) {
     const partial = get(out.keep(V128));
-    out.write(partial, partial, partial, swap, v128.minF32);
+    out.write(partial, partial, partial, swap, combine);
   }
-  out.write(v128.extractF32(0));
+}
+
+function poolBits(out: Assembler, bits: Operand): void {
+  out.eachGroup((group) => {
+    out.push(bits, true);
+    out.maskOff();
+    if (group > 0) out.write(v128.or);
+  });
+  reduce(out, v128.or);
+  out.write(v128.extractI32(0));
 }
 
 /** No instruction extracts a lane that is chosen at run time, so this goes through memory. */
@@ -75,7 +84,7 @@ function pick(out: Assembler, quad: Operand, element: Operand): void {
 export function emitOperation(out: Assembler, { operation, args, result }: StatementOf<"compute">): void {
   switch (operation) {
     case "invocation":
-      return out.write(v128.constant(Uint32Array.of(0, 1, 2, 3)));
+      return out.write(v128.constant(Uint32Array.from({ length: LANES }, (_, lane) => out.group * LANES + lane)));
     case "quad":
       return out.push(args[0], true);
     case "any":
@@ -86,7 +95,11 @@ export function emitOperation(out: Assembler, { operation, args, result }: State
       out.push(args[0]);
       return out.write(i32.trailingZeros);
     case "least":
-      return least(out, args[0]);
+      out.push(args[0], true);
+      reduce(out, v128.minF32);
+      return out.write(v128.extractF32(0));
+    case "poolBits":
+      return poolBits(out, args[0]);
     case "pick":
       return pick(out, args[0], args[1]);
     default:

@@ -1,16 +1,17 @@
-// Turns code for one ray into code for four: a branch becomes a mask of the rays that take it.
+// Turns code for one ray into code for many: a branch becomes a mask of the rays that take it.
 import type { Routine, Statement, StatementOf, Value } from "../program.ts";
-import { emitLoad, emitStore, scalarAccess } from "./accesses.ts";
-import { Assembler, isWide } from "./assembler.ts";
-import { BLOCK, branch, branchIf, call, ELSE, END, get, i32, I32, IF, LOOP, SELECT, set, tee } from "./encoding.ts";
-import { v128, V128, type Bytes, type WasmFunction } from "./encoding.ts";
-import { VECTOR_BYTES, type Layout } from "./layout.ts";
+import { emitLoad, emitStore } from "./accesses.ts";
+import { Assembler, isWide, type Locals } from "./assembler.ts";
+import { BLOCK, branch, branchIf, call, ELSE, END, i32, IF, LOOP, SELECT, set, tee, v128, V128 } from "./encoding.ts";
+import type { Bytes, WasmFunction, WasmType } from "./encoding.ts";
+import { emitLaneSection } from "./lane-section.ts";
+import type { Layout } from "./layout.ts";
 import { emitOperation } from "./operations.ts";
 import { isWorthSkipping } from "./skipping.ts";
 
 class RoutineEmitter {
   /** The mask under which each variable was declared. Assigning under that same mask needs no blend. */
-  private readonly declaredUnder = new Map<Value, number | undefined>();
+  private readonly declaredUnder = new Map<Value, Locals | undefined>();
   private depth = 0;
   private loopDepth = 0;
   private inSection = false;
@@ -28,21 +29,19 @@ class RoutineEmitter {
     const { out } = this;
     switch (statement.type) {
       case "compute":
-        emitOperation(out, statement);
-        return out.define(statement.result);
+        return this.define(statement.result, () => emitOperation(out, statement));
       case "declare":
-        out.push(statement.value, isWide(statement.variable));
         this.declaredUnder.set(statement.variable, out.active);
-        return out.define(statement.variable);
+        return this.define(statement.variable, () => out.push(statement.value, isWide(statement.variable)));
       case "read":
-        out.push(statement.variable);
-        return out.define(statement.result);
+        return this.define(statement.result, () => out.push(statement.variable));
       case "assign":
-        return this.assign(statement);
+        return out.eachPartOf(statement.variable, () => this.assign(statement));
       case "load":
-        return emitLoad(out, statement);
+        return out.eachPartOf(statement.results[0], () => emitLoad(out, statement));
       case "store":
-        return emitStore(out, statement, this.inSection);
+        if (this.inSection) return emitStore(out, statement, true);
+        return void out.eachGroup(() => emitStore(out, statement, false));
       case "if":
         return isWide(statement.condition) ? this.divergentIf(statement) : this.plainIf(statement);
       case "loop":
@@ -50,13 +49,20 @@ class RoutineEmitter {
       case "exit":
         return this.exit(statement);
       case "eachLane":
-        return this.eachLane(statement);
+        this.inSection = true;
+        emitLaneSection(out, statement, () => this.block(statement.section.body));
+        this.inSection = false;
+        return;
       case "call":
-        out.pushActive();
-        for (const arg of statement.args) out.push(arg, true);
-        out.write(call(this.procedures.indexOf(statement.procedure)));
-        return statement.results.toReversed().forEach((result) => out.define(result));
+        return this.call(statement);
     }
+  }
+
+  private define(value: Value, push: () => void): void {
+    this.out.eachPartOf(value, () => {
+      push();
+      this.out.define(value);
+    });
   }
 
   private nested(opener: Bytes, body: () => void): void {
@@ -65,6 +71,15 @@ class RoutineEmitter {
     this.out.scoped(body);
     this.depth--;
     this.out.write(END);
+  }
+
+  /** The present masks, changed by `narrow`, in locals of their own. */
+  private newMasks(narrow?: () => void): Locals {
+    return this.out.eachGroup(() => {
+      this.out.pushActive();
+      narrow?.();
+      return this.out.keep(V128);
+    });
   }
 
   private assign({ variable, value, only }: StatementOf<"assign">): void {
@@ -95,12 +110,13 @@ class RoutineEmitter {
     const { out } = this;
     const side = (statements: Statement[], combine: Bytes): void => {
       if (statements.length === 0) return;
-      out.pushActive();
-      out.push(condition);
-      out.write(combine);
-      out.withActive(out.keep(V128), () => {
+      const masks = this.newMasks(() => {
+        out.push(condition);
+        out.write(combine);
+      });
+      out.withActive(masks, () => {
         if (!isWorthSkipping(statements)) return this.block(statements);
-        out.write(get(out.active!), v128.anyTrue);
+        out.pushAny(() => out.pushActive());
         this.nested(IF, () => this.block(statements));
       });
     };
@@ -111,8 +127,7 @@ class RoutineEmitter {
   private loop({ body }: StatementOf<"loop">): void {
     const { out } = this;
     const diverges = body.some((statement) => statement.type === "exit" && isWide(statement.condition));
-    if (diverges) out.pushActive();
-    out.withActive(diverges ? out.keep(V128) : out.active, () => {
+    out.withActive(diverges ? this.newMasks() : out.active, () => {
       const outer = this.loopDepth;
       this.nested(BLOCK, () => {
         this.loopDepth = this.depth;
@@ -127,60 +142,42 @@ class RoutineEmitter {
 
   private exit({ condition }: StatementOf<"exit">): void {
     const { out } = this;
-    if (isWide(condition)) out.pushActive();
-    out.push(condition);
-    if (isWide(condition)) out.write(v128.andNot, tee(out.active!), v128.anyTrue, i32.isZero);
+    if (isWide(condition)) {
+      out.pushAny(() => {
+        out.pushActive();
+        out.push(condition);
+        out.write(v128.andNot, tee(out.active![out.group]));
+      });
+      out.write(i32.isZero);
+    } else out.push(condition);
     out.write(branchIf(this.depth - this.loopDepth));
   }
 
-  /** Arguments and results pass through memory, where a lane can be chosen at run time. */
-  private eachLane({ args, results, section }: StatementOf<"eachLane">): void {
+  private call({ args, results, procedure }: StatementOf<"call">): void {
     const { out } = this;
-    const argAddresses = args.map((arg) => {
-      const address = out.layout.reserve(VECTOR_BYTES);
-      out.write(i32.constant(0));
-      out.push(arg, true);
-      out.write(v128.store(address));
-      return address;
+    out.eachGroup(() => {
+      out.pushActive();
+      for (const arg of args) out.push(arg, true);
     });
-    const resultAddresses = results.map(() => out.layout.reserve(VECTOR_BYTES));
-    out.pushActive();
-    out.write(v128.bitmask);
-    const waiting = out.keep(I32);
-    this.inSection = true;
-    this.nested(LOOP, () => {
-      out.write(get(waiting), i32.trailingZeros, i32.constant(2), i32.shl);
-      const lane = get(out.keep(I32));
-      section.parameters.forEach((parameter, index) => {
-        out.write(lane, scalarAccess(parameter).load(argAddresses[index]));
-        if (parameter.kind === "mask") out.write(i32.constant(1), i32.and);
-        out.define(parameter);
-      });
-      out.withActive(undefined, () => {
-        this.block(section.body);
-        section.returns.forEach((value, index) => {
-          out.write(lane, value.kind === "mask" ? i32.constant(0) : []);
-          out.push(value);
-          out.write(value.kind === "mask" ? i32.sub : [], scalarAccess(value).store(resultAddresses[index]));
-        });
-      });
-      out.write(get(waiting), get(waiting), i32.constant(1), i32.sub, i32.and, tee(waiting), branchIf(0));
-    });
-    this.inSection = false;
-    results.forEach((result, index) => {
-      out.write(i32.constant(0), v128.load(resultAddresses[index]));
-      out.define(result);
-    });
+    out.write(call(this.procedures.indexOf(procedure)));
+    for (const result of results.toReversed()) this.define(result, () => {});
   }
 }
 
-/** A procedure's first parameter is the mask of the rays that call it. At least one ray always does. */
+/** For each group, a procedure takes the mask of the rays that call it, then its arguments. Some ray always does. */
 export function emitRoutine(routine: Routine, procedures: Routine[], layout: Layout): WasmFunction {
-  const isProcedure = procedures.includes(routine);
-  const out = new Assembler(layout, isProcedure ? [V128, ...routine.parameters.map((): typeof V128 => V128)] : []);
-  routine.parameters.forEach((parameter, index) => out.bind(parameter, index + 1));
-  out.active = isProcedure ? 0 : undefined;
+  const vectors = (perGroup: number): WasmType[] => new Array<WasmType>(perGroup * layout.groups).fill(V128);
+  const perGroup = procedures.includes(routine) ? 1 + routine.parameters.length : 0;
+  const out = new Assembler(layout, vectors(perGroup));
+  const masks = out.eachGroup((group) => {
+    routine.parameters.forEach((parameter, index) => out.bind(parameter, group * perGroup + 1 + index));
+    return group * perGroup;
+  });
+  out.active = perGroup > 0 ? masks : undefined;
   new RoutineEmitter(out, procedures).block(routine.body);
-  for (const value of routine.returns) out.push(value, true);
-  return out.finish(routine.returns.map(() => V128));
+  for (const value of routine.returns) {
+    // The caller pops the first group first.
+    for (out.group = layout.groups - 1; out.group >= 0; out.group--) out.push(value, true);
+  }
+  return out.finish(vectors(routine.returns.length));
 }

@@ -60,6 +60,8 @@ export function computation({ operation, args, result }: StatementOf<"compute">)
   switch (operation) {
     case "invocation":
       return "invocation.x";
+    case "poolBits":
+      return expression(args[0]);
     case "quad":
       return quad();
     case "any":

@@ -1,0 +1,48 @@
+// Arguments and results of a lane section pass through memory, where a ray can be chosen at run time.
+import type { StatementOf } from "../program.ts";
+import { scalarAccess } from "./accesses.ts";
+import type { Assembler } from "./assembler.ts";
+import { branchIf, END, get, i32, I32, LOOP, tee, v128 } from "./encoding.ts";
+import { LANES, VECTOR_BYTES } from "./layout.ts";
+
+export function emitLaneSection(out: Assembler, statement: StatementOf<"eachLane">, emitBody: () => void): void {
+  const { args, results, section } = statement;
+  const reserve = (): number => out.layout.reserve(VECTOR_BYTES * out.layout.groups);
+  const [argAddresses, resultAddresses] = [args.map(reserve), results.map(reserve)];
+  out.eachGroup((group) => {
+    args.forEach((arg, index) => {
+      out.write(i32.constant(0));
+      out.push(arg, true);
+      out.write(v128.store(argAddresses[index] + group * VECTOR_BYTES));
+    });
+    out.pushActive();
+    out.write(v128.bitmask);
+    if (group > 0) out.write(i32.constant(group * LANES), i32.shl, i32.add);
+  });
+  const waiting = out.keep(I32);
+
+  out.write(LOOP);
+  out.withActive(undefined, () => {
+    out.write(get(waiting), i32.trailingZeros, i32.constant(2), i32.shl);
+    const lane = get(out.keep(I32));
+    section.parameters.forEach((parameter, index) => {
+      out.write(lane, scalarAccess(parameter).load(argAddresses[index]));
+      if (parameter.kind === "mask") out.write(i32.constant(1), i32.and);
+      out.define(parameter);
+    });
+    emitBody();
+    section.returns.forEach((value, index) => {
+      out.write(lane, value.kind === "mask" ? i32.constant(0) : []);
+      out.push(value);
+      out.write(value.kind === "mask" ? i32.sub : [], scalarAccess(value).store(resultAddresses[index]));
+    });
+  });
+  out.write(get(waiting), get(waiting), i32.constant(1), i32.sub, i32.and, tee(waiting), branchIf(0), END);
+
+  results.forEach((result, index) =>
+    out.eachGroup((group) => {
+      out.write(i32.constant(0), v128.load(resultAddresses[index] + group * VECTOR_BYTES));
+      out.define(result);
+    }),
+  );
+}
