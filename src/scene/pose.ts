@@ -14,9 +14,12 @@ export const frameCount = ({ duration, fps }: Pick<Settings, "duration" | "fps">
 
 const isTrack = (node: unknown): node is Track<Numbers> => isRecord(node) && Array.isArray(node.keyframes);
 
+/** Parts of documents that are known to hold no track, so that posing a frame does not search them again. */
+const stillParts = new WeakSet<object>();
+
 /** Copies only what holds a track, so that still parts keep their identity. */
 function replaceTracks(node: unknown, replace: (track: Track<Numbers>) => unknown): unknown {
-  if (typeof node !== "object" || node === null) return node;
+  if (typeof node !== "object" || node === null || stillParts.has(node)) return node;
   if (isTrack(node)) return replace(node);
   const original = node as Record<string, unknown>;
   let copy: Record<string, unknown> | undefined;
@@ -26,7 +29,10 @@ function replaceTracks(node: unknown, replace: (track: Track<Numbers>) => unknow
     copy ??= Object.assign(Array.isArray(node) ? [] : {}, original);
     copy[key] = replaced;
   }
-  return copy ?? node;
+  if (!copy) return node;
+  for (const [key, part] of Object.entries(original))
+    if (part instanceof Object && part === copy[key]) stillParts.add(part);
+  return copy;
 }
 
 /** A scale may mix single numbers with triples; one triple makes the whole track triples. */

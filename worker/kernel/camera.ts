@@ -1,6 +1,7 @@
 import { cross, length, minus, plus, tanDegrees, times, turn, unit, type Vector } from "../../src/scene/maths.ts";
 import type { Pose } from "../../src/scene/pose.ts";
 import * as lanes from "../lanes/index.ts";
+import type { Pencil } from "./pencils.ts";
 import type { Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 
@@ -44,6 +45,13 @@ function cameraRow({ camera, settings: { width, height } }: Pose): CameraRow {
     down: times(cross(forward, right), step(height)),
     ahead: [width * (0.5 - shift[0]) - pixelShift[0], height * (0.5 + shift[1]) - pixelShift[1]],
   };
+}
+
+export function cameraPencil({ camera }: Pose): Pencil {
+  const { position, forward } = basisOf(camera);
+  return camera.type === "perspective"
+    ? { type: "from a point", common: position }
+    : { type: "parallel", common: forward };
 }
 
 export function makeCamera(data: SceneData): Camera {

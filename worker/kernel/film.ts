@@ -8,7 +8,7 @@ import {
   loadFloat,
   min,
   mul,
-  pow,
+  polynomial,
   select,
   sqrt,
   storeFloat,
@@ -41,15 +41,15 @@ export const MOST_BATCH_PIXELS = 16_384;
 
 const BATCH_FIELDS = ["left", "top", "width", "perWidth", "skipped", "count", "invocations"] as const;
 
+/** 255 · sRGB + ½ as a polynomial in the fourth root of the light: a minimax fit, good to 0.01. */
+const SRGB_FIT = [-15.97551, 50.01208, 286.28879, -85.55645, 20.7398];
+
 /** Each takes light from 0 to 1 to a number whose whole part is the byte. */
 const TRANSFER_CURVES: Record<Settings["transfer"], (light: Float) => Float> = {
   linear: (light) => mul(light, 255),
   gamma2: (light) => min(255, mul(sqrt(light), 256)),
   srgb: (light) =>
-    add(
-      select(gt(light, 0.0031308), sub(mul(pow(light, 1 / 2.4), 1.055 * 255), 0.055 * 255), mul(light, 12.92 * 255)),
-      0.5,
-    ),
+    select(gt(light, 0.0031308), polynomial(sqrt(sqrt(light)), SRGB_FIT), add(mul(light, 12.92 * 255), 0.5)),
 };
 
 export class Film {

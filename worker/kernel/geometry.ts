@@ -1,14 +1,16 @@
 import { abs, add, along, dot, largest, lt, max, mul, neg, select, unit, ZERO } from "../lanes/index.ts";
 import type { Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
+import type { Mapped } from "./pencil-maps.ts";
 import { FAR, type Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
-import { AnySearch, NearestSearch } from "./search.ts";
-import { ShapeList } from "./shape-list.ts";
-import { ShapeTree } from "./shape-tree.ts";
+import { AnySearch, NearestSearch, type Search } from "./search.ts";
+import { ShapeCrowd } from "./shape-crowd.ts";
+import { MOST_LISTED, ShapeList } from "./shape-list.ts";
+import { EVERY_CANDIDATE, testShape, type ShapeSet } from "./shape-set.ts";
 import { SHAPES } from "./shapes/index.ts";
-import { shapeRow, type ShapeRow } from "./shapes/rows.ts";
+import { extentOf, shapeRow, type ShapeRow } from "./shapes/rows.ts";
 import { worldNormal, type Chart } from "./shapes/shape.ts";
-import type { Entry, Table } from "./table.ts";
+import { entryOf, type Entry, type Table } from "./table.ts";
 
 export interface Nearest {
   distance: Float;
@@ -26,10 +28,8 @@ export interface Hit {
   clearance: Float;
 }
 
-/** Up to this many shapes are quicker to test one by one than to look up in a tree. */
-const MOST_LISTED = 24;
-/** Beside a tree, which cannot bound them, this many planes are. */
-const MOST_LISTED_PLANES = 8;
+/** Planes have no bounds, so this many are simply tested against every ray. */
+const MOST_OPEN_PLANES = 8;
 /** Of the largest coordinate or distance that went into a hit. */
 const RELATIVE_CLEARANCE = 1e-5;
 
@@ -39,32 +39,37 @@ export const justBelow = (hit: Hit): Vec3 => along(hit.point, hit.normal, neg(hi
 /** The scene's shapes, and the questions that rays ask of them. */
 export class Geometry {
   private readonly shapes: Table<ShapeRow>;
-  private readonly list: ShapeList;
-  private readonly tree?: ShapeTree;
+  private readonly planes: number[];
+  readonly set: ShapeSet;
 
-  constructor(data: SceneData) {
+  /** `pencilsOf` lists the pencils that `set.candidatesInPencil` will be asked about. */
+  constructor(data: SceneData, pencilsOf: Mapped["pencilsOf"]) {
     this.shapes = data.table(({ shapes }) => shapes.map(shapeRow));
     const { everyRow, resting, moves } = this.shapes;
-    const planes = everyRow.filter((index) => !SHAPES[resting[index].shape].bounds);
-    const listed = everyRow.length <= MOST_LISTED ? everyRow : planes.slice(0, MOST_LISTED_PLANES);
-    const rest = everyRow.filter((index) => !listed.includes(index));
-    this.list = new ShapeList(data, this.shapes, listed);
-    if (rest.length > 0) this.tree = new ShapeTree(data, rest, moves);
+    this.planes = everyRow.filter((index) => !SHAPES[resting[index].shape].bounds).slice(0, MOST_OPEN_PLANES);
+    const members = everyRow.filter((index) => !this.planes.includes(index));
+    const extentsOf: Mapped["extentsOf"] = ({ shapes }) => members.map((index) => extentOf(shapes[index]));
+    const Arrangement = members.length <= MOST_LISTED ? ShapeList : ShapeCrowd;
+    this.set = new Arrangement(data, this.shapes, members, { pencilsOf, extentsOf, shapesMove: moves });
   }
 
   /** With no hit nearer than `reach`, the distance is `reach`. */
-  nearest(ray: Ray, reach: Float = FAR): Nearest {
+  nearest(ray: Ray, reach: Float = FAR, candidates: Uint = EVERY_CANDIDATE): Nearest {
     const search = new NearestSearch(reach);
-    this.list.search(ray, search);
-    this.tree?.findNearest(ray, search);
+    this.search(ray, search, candidates);
     return { distance: search.reach, shape: search.shape };
   }
 
-  isBlocked(ray: Ray, reach: Float): Mask {
+  isBlocked(ray: Ray, reach: Float, candidates: Uint): Mask {
     const search = new AnySearch(reach);
-    this.list.search(ray, search);
-    this.tree?.findAny(ray, search);
-    return search.isBlocked;
+    this.search(ray, search, candidates);
+    return search.isOver;
+  }
+
+  private search({ origin, direction }: Ray, search: Search, candidates: Uint): void {
+    const ray = { origin, direction };
+    for (const plane of this.planes) testShape(this.shapes, entryOf(plane), ray, search);
+    this.set.search(ray, search, this.set.narrows ? candidates : EVERY_CANDIDATE);
   }
 
   isHit({ distance }: Nearest, reach: Float = FAR): Mask {
@@ -74,9 +79,10 @@ export class Geometry {
   hit({ origin, direction }: Ray, { distance, shape }: Nearest): Hit {
     const entry = { index: shape, among: this.shapes.everyRow };
     const point = along(origin, direction, distance);
-    const outward = unit(
-      this.shapes.branch(entry, "shape", ZERO, (name, own) => SHAPES[name].normal(point, this.shapes.at(own))),
-    );
+    const outward = this.shapes.branch(entry, "shape", ZERO, (name, own) => {
+      const normal = SHAPES[name].normal(point, this.shapes.at(own));
+      return SHAPES[name].isFlat ? normal : unit(normal);
+    });
     const isFront = lt(dot(outward, direction), 0);
     const clearance = add(mul(max(distance, largest(abs(point))), RELATIVE_CLEARANCE), this.shapes.at(entry).slack);
     return { entry, point, normal: select(isFront, outward, neg(outward)), isFront, clearance };

@@ -1,44 +1,71 @@
-// A handful of shapes, written out one by one in the kernel and tested against four rays at a time.
-import { abs, add, dot, gt, lengthSquared, min, mul, sub, when, type Mask } from "../lanes/index.ts";
+// A handful of bounded shapes, written out one by one in the kernel. A ray's candidates have a bit for each.
 import type { Vector } from "../../src/scene/maths.ts";
+import { dot, gt, lengthSquared, loadUint, max, mul, not, square, sub, uint, when } from "../lanes/index.ts";
+import type { Mask, Uint } from "../lanes/index.ts";
+import { PencilMaps, type CellFormat, type Mapped } from "./pencil-maps.ts";
 import type { Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
+import { EVERY_CANDIDATE, testShape, type ShapeSet } from "./shape-set.ts";
 import { SHAPES } from "./shapes/index.ts";
-import { extentOf, type ShapeRow } from "./shapes/rows.ts";
-import { entryOf, type Fields, type Table } from "./table.ts";
+import type { ShapeRow } from "./shapes/rows.ts";
+import { entryOf, type Table } from "./table.ts";
 
-type Guard = { center?: Vector; radiusSquared?: number };
+export const MOST_LISTED = 32;
 
-function passesThrough({ origin, direction }: Ray, guard: Fields<Guard>): Mask {
-  const offset = sub(guard.center, origin);
-  const middle = dot(offset, direction);
-  const halfSquared = sub(guard.radiusSquared, lengthSquared(sub(offset, mul(direction, middle))));
-  return gt(min(halfSquared, add(halfSquared, mul(middle, abs(middle)))), 0);
-}
+/** With fewer shapes than this, testing them all is as quick as looking at a map. */
+const FEWEST_MAPPED = 3;
+/** Errs toward a hit by more than the squares can round. */
+const GENEROUS = 1 - 4e-6;
 
-export class ShapeList {
-  private readonly guards: Table<Guard>;
+const BIT_CELLS: CellFormat = {
+  sideCells: 64,
+  cellWords: 1,
+  mark: (words, cell, place) => void (words[cell] |= 1 << place),
+};
+
+export class ShapeList implements ShapeSet {
+  readonly narrows: boolean;
+  private readonly maps?: PencilMaps;
+  private readonly spheres: Table<{ center: Vector; radiusSquared: number }>;
 
   constructor(
     data: SceneData,
     private readonly shapes: Table<ShapeRow>,
     private readonly members: readonly number[],
+    mapped: Mapped,
   ) {
-    this.guards = data.table((moment) =>
-      members.map((shape): Guard => {
-        const extent = extentOf(moment.shapes[shape]);
-        return extent ? { center: extent.center, radiusSquared: extent.radius * extent.radius } : {};
-      }),
+    this.narrows = members.length >= FEWEST_MAPPED;
+    if (this.narrows) this.maps = new PencilMaps(data, mapped, BIT_CELLS);
+    this.spheres = data.table((moment) =>
+      mapped.extentsOf(moment).map(({ center, radius }) => ({ center, radiusSquared: radius * radius })),
     );
   }
 
-  search(ray: Ray, search: Search): void {
-    this.members.forEach((index, place) => {
-      const shape = SHAPES[this.shapes.resting[index].shape];
-      when(!shape.isCostly || passesThrough(ray, this.guards.at(entryOf(place))), () =>
-        shape.intersect(ray, this.shapes.at(entryOf(index)), (distance, isHit) => search.offer(distance, isHit, index)),
-      );
-    });
+  candidatesInPencil(pencil: Uint, ray: Ray): Uint {
+    return this.maps ? loadUint(this.maps.buffer, this.maps.cellOf(pencil, ray)) : EVERY_CANDIDATE;
+  }
+
+  candidatesOf(ray: Ray): Uint {
+    return uint.or(0, ...this.members.map((_, place) => uint.select(this.mightHit(ray, place), 1 << place, 0)));
+  }
+
+  search(ray: Ray, search: Search, candidates: Uint): void {
+    const test = (place: number) => (): void => testShape(this.shapes, entryOf(this.members[place]), ray, search);
+    if (candidates === EVERY_CANDIDATE) {
+      return this.members.forEach((_, place) => when(this.mightHit(ray, place), test(place)));
+    }
+    const pooled = uint.withNeighboursBits(candidates);
+    const has = (bits: Uint, place: number): Mask => not(uint.eq(uint.and(bits, 1 << place), 0));
+    when(not(uint.eq(pooled, 0)), () =>
+      this.members.forEach((_, place) => when(has(pooled, place), () => when(has(candidates, place), test(place)))),
+    );
+  }
+
+  private mightHit({ origin, direction }: Ray, place: number): Mask {
+    if (!SHAPES[this.shapes.resting[this.members[place]].shape].isCostly) return true;
+    const { center, radiusSquared } = this.spheres.at(entryOf(place));
+    const offset = sub(center, origin);
+    return gt(square(max(0, dot(offset, direction))), sub(mul(lengthSquared(offset), GENEROUS), radiusSquared));
   }
 }

@@ -1,13 +1,13 @@
-// Many shapes, searched through a bounding volume hierarchy.
+// Shapes searched through a bounding volume hierarchy.
 import type { PlacedShape } from "../../src/scene/flatten.ts";
 import { buildTree, treeWords } from "../accel/build.ts";
 import { WIDTH } from "../accel/layout.ts";
 import { traverse } from "../accel/traverse.ts";
-import { and, eachLane, eq, le, loadQuad, lt, not, quad, select, uint, variable, vec3, when } from "../lanes/index.ts";
+import { and, eq, le, loadQuad, lt, not, quad, select, uint, variable, vec3, when } from "../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import { FAR, type Ray } from "./ray.ts";
 import { floatsIn, type SceneData } from "./scene-data.ts";
-import { AnySearch, NearestSearch, type Search } from "./search.ts";
+import type { Search } from "./search.ts";
 import { shapeNameOf, SHAPES, type ShapeName } from "./shapes/index.ts";
 import { extentOf, shapeRow } from "./shapes/rows.ts";
 import type { Placement } from "./shapes/shape.ts";
@@ -17,8 +17,8 @@ const LEAF = { shape: 0, radiusSquared: 1, origin: 2, toLocalX: 5, toLocalY: 8, 
 const LEAF_WORDS = 14 * WIDTH;
 
 function boxOf(placed: PlacedShape): number[] {
-  const { center, half } = extentOf(placed) ?? { center: [0, 0, 0], half: [FAR, FAR, FAR] };
-  const box = [-1, 1].flatMap((side) => center.map((middle, axis) => middle + side * half[axis]));
+  const { center, half } = extentOf(placed);
+  const box = [-1, 1].flatMap((side) => center.map((middle, axis) => middle + side * Math.min(FAR, half[axis])));
   // A shape that is scaled to nothing, or beyond all numbers, is never hit, so any box will do.
   return box.every((side) => Math.abs(side) <= FAR) ? box : box.fill(0);
 }
@@ -49,32 +49,13 @@ export class ShapeTree {
     );
   }
 
-  findNearest(ray: Ray, search: NearestSearch): void {
-    const found = eachLane({ ray, reach: search.reach }, ({ ray, reach }) => {
-      // No shape is later than this, so a hit at exactly `reach` comes back for the caller to judge.
-      const own = new NearestSearch(reach, 0xffff_ffff);
-      this.search(ray, own);
-      return { distance: own.reach, shape: own.shape };
-    });
-    search.offer(found.distance, true, found.shape);
-  }
-
-  findAny(ray: Ray, search: AnySearch): void {
-    when(not(search.isBlocked), () => {
-      const isBlocked = eachLane({ ray, reach: search.reach }, ({ ray, reach }) => {
-        const own = new AnySearch(reach);
-        this.search(ray, own);
-        return own.isBlocked;
-      });
-      search.offer(-1, isBlocked);
-    });
-  }
-
-  private search(ray: Ray, search: Search): void {
-    traverse(this.tree, ray.origin, ray.direction, {
-      reach: () => search.reach,
-      visit: (at, isKind) => this.visit(ray, search, at, isKind),
-    });
+  search(rays: Ray, searches: Search): void {
+    searches.rayByRay(rays, (ray, search) =>
+      traverse(this.tree, ray.origin, ray.direction, {
+        reach: () => search.reach,
+        visit: (at, isKind) => this.visit(ray, search, at, isKind),
+      }),
+    );
   }
 
   private visit(ray: Ray, search: Search, at: Uint, isKind: (kind: number) => Mask): Mask {
@@ -95,12 +76,12 @@ export class ShapeTree {
         );
       });
     });
-    const isWithinReach = not(uint.eq(quad.bits((search.stopsAtAnyHit ? lt : le)(distances.value, search.reach)), 0));
+    const isWithinReach = not(uint.eq(quad.bits(le(distances.value, search.reach)), 0));
     when(isWithinReach, () => {
       const nearest = quad.least(distances.value);
       const shape = quad.least(select(eq(distances.value, nearest), number(LEAF.shape), FAR));
       search.offer(nearest, true, uint.fromFloat(shape));
     });
-    return search.stopsAtAnyHit && isWithinReach;
+    return search.isOver;
   }
 }

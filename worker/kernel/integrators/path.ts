@@ -50,7 +50,7 @@ function lampLight({ lamps, geometry }: World, hit: Hit, normal: Vec3): Vec3 {
   lamps.shineOn(
     hit,
     normal,
-    (ray, reach) => select(geometry.isBlocked(ray, reach), 0, 1),
+    (ray, reach, candidates) => select(geometry.isBlocked(ray, reach, candidates), 0, 1),
     (toward, light) => (sum.value = add(sum.value, mul(light, dot(normal, toward)))),
   );
   return sum.value;
@@ -116,7 +116,7 @@ export function path(world: World, film: Film, firstPixel: Float): void {
     exitIf(ge(pixel.value, film.field("count")));
     when(hasEnded, nextSample);
     const path = current.value;
-    const nearest = geometry.nearest({ origin: path.origin, direction: path.direction });
+    const nearest = geometry.nearest(path);
     when(
       geometry.isHit(nearest),
       () => bounce(path, geometry.hit(path, nearest)),

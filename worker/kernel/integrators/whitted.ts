@@ -9,7 +9,9 @@ import {
   gt,
   le,
   loop,
+  lt,
   max,
+  min,
   mul,
   not,
   or,
@@ -19,7 +21,7 @@ import {
   select,
   sub,
 } from "../../lanes/index.ts";
-import { uint, unit, variable, when, ZERO, type Float, type Vec3 } from "../../lanes/index.ts";
+import { uint, uintVariable, unit, variable, when, ZERO, type Float, type Uint, type Vec3 } from "../../lanes/index.ts";
 import type { Film } from "../film.ts";
 import { justAbove, justBelow, type Hit, type Nearest } from "../geometry.ts";
 import type { Visibility } from "../lights/lamps.ts";
@@ -31,8 +33,8 @@ import { placeInPixel } from "../sampler.ts";
 import type { World } from "../world.ts";
 import { WaitingRays, type Branch } from "./waiting-rays.ts";
 
-/** Where rays split, fainter ones are dropped. That bounds a tree that would otherwise double at each bounce. */
-const FAINTEST_BRANCH = 1 / 2048;
+/** A ray splits only into two that both weigh this much. That bounds a tree that would double at each bounce. */
+const FAINTEST_BRANCH = 1 / 1024;
 /** A shadow ray that crosses this many clear surfaces counts as blocked. */
 const MOST_SHADOW_CROSSINGS = 32;
 
@@ -40,7 +42,7 @@ class Whitted {
   private readonly materials: Materials<Gloss, Lighting, Response>;
   private readonly scene: { ambient: Vec3 };
   private readonly hasClearShapes: boolean;
-  private readonly nearest: (query: { ray: Ray; reach: Float }) => Nearest;
+  private readonly nearest: (query: { ray: Ray; reach: Float; candidates: Uint }) => Nearest;
 
   constructor(private readonly world: World) {
     this.materials = new Materials<Gloss, Lighting, Response>(
@@ -50,7 +52,8 @@ class Whitted {
     );
     this.scene = world.data.row(({ ambient }) => ({ ambient }));
     this.hasClearShapes = this.materials.table.resting.some(({ opacity }) => opacity !== 1);
-    const nearest: Whitted["nearest"] = ({ ray, reach }) => world.geometry.nearest(ray, reach);
+
+    const nearest: Whitted["nearest"] = ({ ray, reach, candidates }) => world.geometry.nearest(ray, reach, candidates);
     this.nearest = this.hasClearShapes ? procedure(nearest) : nearest;
   }
 
@@ -61,11 +64,13 @@ class Whitted {
     const light = variable(ZERO);
     const current = variable<Branch>({ ...cameraRay, weight: 1, bouncesLeft: bounces });
     const waiting = this.hasClearShapes && bounces > 0 ? new WaitingRays(bounces) : undefined;
+    const candidates = uintVariable(this.world.candidatesOfCameraRay(cameraRay));
     const gather = (more: Vec3): Vec3 => (light.value = add(light.value, mul(more, current.value.weight)));
 
     loop((exitIf) => {
       const branch = current.value;
-      const nearest = this.nearest({ ray: { origin: branch.origin, direction: branch.direction }, reach: FAR });
+      const ray = { origin: branch.origin, direction: branch.direction };
+      const nearest = this.nearest({ ray, reach: FAR, candidates: candidates.value });
       const goesOn = variable(false);
       when(
         geometry.isHit(nearest),
@@ -86,6 +91,7 @@ class Whitted {
         goesOn.value = true;
       });
       exitIf(not(goesOn.value));
+      candidates.value = geometry.set.candidatesOf(current.value);
     });
     return light.value;
   }
@@ -115,32 +121,36 @@ class Whitted {
 
   /** Passes the rays that leave a hit to `follow`. */
   private split(branch: Branch, hit: Hit, response: Response, follow: (next: Branch) => void): void {
-    const leave = (share: Float, ray: () => Ray): void => {
-      const weight = mul(branch.weight, share);
-      when(and(gt(branch.bouncesLeft, 0), gt(weight, this.hasClearShapes ? FAINTEST_BRANCH : 0)), () =>
-        follow({ ...ray(), weight, bouncesLeft: sub(branch.bouncesLeft, 1) }),
-      );
-    };
     const { ior } = this.materials.table.at(hit.entry);
     const bent = refract(branch.direction, hit.normal, select(hit.isFront, div(1, ior), ior));
-    const trapped = select(bent.isTrapped, response.refracted, 0);
-    leave(add(response.mirrored, trapped), () => ({
+    const [mirrored, refracted] = [mul(branch.weight, response.mirrored), mul(branch.weight, response.refracted)];
+    const both = add(mirrored, refracted);
+    // A ray that is too faint gives its weight to the other, so that no light is lost.
+    const isLopsided = lt(min(mirrored, refracted), FAINTEST_BRANCH);
+    const onlyMirrors = !this.hasClearShapes || or(bent.isTrapped, and(isLopsided, ge(mirrored, refracted)));
+    const leave = (weight: Float, ray: () => Ray): void =>
+      when(and(gt(branch.bouncesLeft, 0), gt(weight, 0)), () =>
+        follow({ ...ray(), weight, bouncesLeft: sub(branch.bouncesLeft, 1) }),
+      );
+    leave(select(onlyMirrors, both, select(isLopsided, 0, mirrored)), () => ({
       origin: justAbove(hit),
       direction: reflect(branch.direction, hit.normal),
     }));
-    if (this.hasClearShapes)
-      leave(sub(response.refracted, trapped), () => ({ origin: justBelow(hit), direction: bent.direction }));
+    leave(select(onlyMirrors, 0, select(isLopsided, both, refracted)), () => ({
+      origin: justBelow(hit),
+      direction: bent.direction,
+    }));
   }
 
   /** Clear surfaces dim a shadow ray but do not bend it. */
-  private readonly visibility: Visibility = (ray, reach) => {
+  private readonly visibility: Visibility = (ray, reach, candidates) => {
     const { geometry } = this.world;
-    if (!this.hasClearShapes) return select(geometry.isBlocked(ray, reach), 0, 1);
+    if (!this.hasClearShapes) return select(geometry.isBlocked(ray, reach, candidates), 0, 1);
     const rest = variable({ origin: ray.origin, reach, seen: 1, crossings: 0 });
     loop((exitIf) => {
       const { origin, reach, seen, crossings } = rest.value;
       const onward = { origin, direction: ray.direction };
-      const nearest = this.nearest({ ray: onward, reach });
+      const nearest = this.nearest({ ray: onward, reach, candidates });
       exitIf(not(geometry.isHit(nearest, reach)));
       const hit = geometry.hit(onward, nearest);
       const clearness = select(

@@ -19,8 +19,9 @@ import {
   sub,
   when,
 } from "../../lanes/index.ts";
-import type { Float, Vec3 } from "../../lanes/index.ts";
-import { justAbove, type Hit } from "../geometry.ts";
+import type { Float, Uint, Vec3 } from "../../lanes/index.ts";
+import { justAbove, type Geometry, type Hit } from "../geometry.ts";
+import type { Pencil } from "../pencils.ts";
 import { FAR, type Ray } from "../ray.ts";
 import type { SceneData } from "../scene-data.ts";
 import type { Fields, Table } from "../table.ts";
@@ -45,7 +46,7 @@ interface Arrival {
 }
 
 /** The share of light that gets along a ray as far as `reach`. */
-export type Visibility = (ray: Ray, reach: Float) => Float;
+export type Visibility = (ray: Ray, reach: Float, candidates: Uint) => Float;
 
 /** Shadow rays stop this share of the way to a lamp, so that one may lie in a wall or ceiling. */
 const SHORT_OF_LAMP = 1 - 1e-4;
@@ -58,6 +59,11 @@ function lampRow(light: Posed<Light>): LampRow {
   const [edge, inner] = [cosDegrees(light.angle), cosDegrees(light.angle * (1 - light.softness))];
   return { ...point, beam: unit(light.direction), edge, steepness: 1 / Math.max(1e-9, inner - edge) };
 }
+
+export const lampPencil = (light: Posed<Light>): Pencil =>
+  light.type === "directional"
+    ? { type: "parallel", common: light.direction }
+    : { type: "to a point", common: light.position };
 
 function fromPoint(lamp: Fields<LampRow>, point: Vec3): Arrival {
   const offset = sub(lamp.position, point);
@@ -75,7 +81,11 @@ function fromPoint(lamp: Fields<LampRow>, point: Vec3): Arrival {
 export class Lamps {
   private readonly table: Table<LampRow>;
 
-  constructor(data: SceneData) {
+  /** The geometry's pencils must start with the lamps', in order. */
+  constructor(
+    data: SceneData,
+    private readonly geometry: Geometry,
+  ) {
     this.table = data.table(({ pose }) => pose.lights.map(lampRow));
   }
 
@@ -87,7 +97,12 @@ export class Lamps {
       const lamp = this.table.at(entry);
       const { direction, distance, strength } = this.arrival(lamp, origin);
       when(and(gt(dot(normal, direction), 0), gt(dot(hit.normal, direction), 0), gt(strength, 0)), () => {
-        const seen = visibility({ origin, direction }, sub(mul(distance, SHORT_OF_LAMP), hit.clearance));
+        const ray = { origin, direction };
+        const seen = visibility(
+          ray,
+          sub(mul(distance, SHORT_OF_LAMP), hit.clearance),
+          this.geometry.set.candidatesInPencil(index, ray),
+        );
         when(gt(seen, 0), () => lit(direction, mul(lamp.color, mul(strength, seen))));
       });
     });

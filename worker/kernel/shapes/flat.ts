@@ -29,10 +29,10 @@ function flat(
   return {
     bounds,
     isFlat: true,
-    isCostly: bounds !== undefined,
+
     intersect(ray, at, found) {
       const { origin, direction } = localRay(ray, at);
-      const distance = div(neg(origin[1]), direction[1]);
+      const distance = mul(neg(origin[1]), div(1, direction[1]));
       const [x, , z] = along(origin, direction, distance);
       found(distance, and(gt(distance, 0), contains(x, z)));
     },

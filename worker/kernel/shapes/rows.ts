@@ -53,10 +53,10 @@ export function shapeRow(placed: PlacedShape): ShapeRow {
 }
 
 /** Padded, so that rounding never culls a hit. */
-export function extentOf(placed: PlacedShape): Extent | undefined {
+export function extentOf(placed: PlacedShape): Extent {
   const name = shapeNameOf(placed);
   const { bounds } = SHAPES[name];
-  if (!bounds) return undefined;
+  if (!bounds) return { center: [0, 0, 0], half: [Infinity, Infinity, Infinity], radius: Infinity };
   const frame = frameOf(placed);
   const center = mapPoint(frame, bounds.center);
   const [x, y, z] = frame.axes.map((axis, index) => times(axis, bounds.half[index]));

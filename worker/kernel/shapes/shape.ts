@@ -32,7 +32,7 @@ export interface Shape {
   isFlat?: boolean;
   /** Reports hits in front of the ray, in any order. It may leave out all but the nearest. */
   intersect(ray: Ray, at: Placement, found: Found): void;
-  /** Outward, in the world, of any length. */
+  /** Outward, in the world. A flat shape's has length 1; any other may have any. */
   normal(point: Vec3, at: Placement): Vec3;
   chart(point: Vec3, at: Placement): Chart;
 }

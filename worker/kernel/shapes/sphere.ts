@@ -29,7 +29,7 @@ import {
 } from "./shape.ts";
 
 /** A ray that starts within rounding error of the surface, as a camera's may, does not hit it there. */
-const TOUCHING = 1 + 2e-6;
+const TOUCHING = 2e-6;
 
 /**
  * Measuring from the middle of the chord, rather than solving the quadratic as it stands, keeps small, distant
@@ -39,8 +39,8 @@ function reportChord(middle: Float, halfSquared: Float, found: Found): void {
   const endsAhead = gt(min(halfSquared, add(halfSquared, mul(middle, abs(middle)))), 0);
   when(endsAhead, () => {
     const half = sqrt(halfSquared);
-    const clear = mul(half, TOUCHING);
-    found(select(gt(middle, clear), sub(middle, half), add(middle, half)), gt(middle, neg(clear)));
+    const [isAhead, isNotBehind] = [1 + TOUCHING, TOUCHING - 1].map((share) => gt(middle, mul(half, share)));
+    found(select(isAhead, sub(middle, half), add(middle, half)), isNotBehind);
   });
 }
 

@@ -1,0 +1,88 @@
+import { encodePng } from "../../src/output/png.ts";
+import { validateScene } from "../../src/scene/index.ts";
+import { Tracer } from "../../worker/index.ts";
+
+export const sceneOf = (document, files = {}) => ({
+  document: validateScene({ version: 1, objects: [], ...document }),
+  files: new Map(Object.entries(files)),
+});
+
+const wholeFrame = ({ document: { settings } }) => ({ x: 0, y: 0, width: settings.width, height: settings.height });
+
+export async function picture(scene, frame = 0) {
+  return { ...wholeFrame(scene), rgba: (await Tracer.load(scene)).trace(frame, wholeFrame(scene)) };
+}
+
+/** Red, green and blue of each pixel, before the transfer curve. */
+export async function light(scene) {
+  return [...new Float32Array((await Tracer.load(scene, "light")).trace(0, wholeFrame(scene)).buffer)];
+}
+
+/** The light along one ray. */
+export function alongRay(origin, direction, { settings, ...document }, files?) {
+  const target = origin.map((part, axis) => part + direction[axis]);
+  const camera = { type: "orthographic", size: 1e-6, position: origin, target };
+  return light(sceneOf({ settings: { width: 1, height: 1, samples: 1, ...settings }, camera, ...document }, files));
+}
+
+export const pngOf = (width, height, colors) =>
+  encodePng({ width, height, rgba: Uint8Array.from(colors.flatMap((color) => [...color, 255])) });
+
+export const SHAPE_TYPES = ["sphere", "box", "cylinder", "cone", "square", "disc", "triangle"];
+
+/** A floor, and `count` shapes of every kind with every kind of lamp, texture and material that the integrator has. */
+export async function crowd(count, integrator = "whitted", settings = {}) {
+  const image = { type: "image", file: "tiles.png", scale: [2, 2] };
+  const checker = { type: "checker", colors: [0.9, [0.1, 0.2, 0.7]], scale: [4, 4] };
+  const normalMap = { file: "tiles.png" };
+  const materials = {
+    whitted: [
+      { color: [0.9, 0.3, 0.2], specular: 0.5, shininess: 20.5 },
+      { color: checker, reflection: 0.4, specular: 0.3, highlight: "phong" },
+      { color: [0.6, 0.9, 0.7], opacity: 0.3, ior: 1.4, reflection: 0.1 },
+      { color: image, normalMap },
+      { type: "dimmed", color: [0.9, 0.8, 0.2], reflection: 0.3 },
+    ],
+    path: [
+      { type: "diffuse", color: checker },
+      { type: "metal", color: [0.9, 0.6, 0.3], fuzz: 0.2 },
+      { type: "glass" },
+      { type: "diffuse", color: image, normalMap, lobe: "cubed" },
+    ],
+  }[integrator];
+  const size = 1.7 / Math.sqrt(count);
+  const objects = Array.from({ length: count }, (_, index) => {
+    const [radius, angle] = [3.5 * Math.sqrt((index + 0.5) / count), index * 2.39996];
+    const type = SHAPE_TYPES[index % SHAPE_TYPES.length];
+    return {
+      type,
+      ...(type === "cylinder" || type === "cone" ? { capped: index % 2 === 0 } : {}),
+      scale: index % 3 ? [size, size * 1.4, size * 0.8] : size,
+      rotate: [index * 17, index * 29, index * 7],
+      translate: [radius * Math.cos(angle), 0.3 + size, radius * Math.sin(angle)],
+      material: materials[index % materials.length],
+    };
+  });
+  const floor = { type: materials[0].type, color: { type: "solid-checker", colors: [0.7, 0.4], size: 1.3 } };
+  const tiles = await pngOf(2, 2, [
+    [200, 120, 250],
+    [90, 140, 240],
+    [128, 190, 230],
+    [140, 70, 255],
+  ]);
+  return sceneOf(
+    {
+      settings: { width: 160, height: 96, samples: 1, bounces: 4, integrator, ...settings },
+      camera: { position: [0.3, 5, 7], fov: 36 },
+      sky: { type: "gradient", bottom: 0.2, top: [0.3, 0.4, 0.7] },
+      ambient: 0.08,
+      lights: [
+        { type: "point", position: [0.2, 1.2, 0.4], intensity: 0.8, falloff: "inverse-square" },
+        { type: "spot", position: [-4, 6, 2], direction: [4, -6, -2], angle: 22, softness: 0.4, intensity: 0.5 },
+        { type: "directional", direction: [-1, -2, -1], intensity: 0.4 },
+      ],
+      objects: [{ type: "plane", material: floor }, ...objects],
+    },
+    { "tiles.png": tiles },
+  );
+}

@@ -1,0 +1,105 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { poseAt, withTurntable } from "../../../src/scene/index.ts";
+import { Tracer } from "../../../worker/index.ts";
+import { recordKernel } from "../../../worker/kernel/index.ts";
+import { compileToWasm } from "../../../worker/lanes/wasm/index.ts";
+import { crowd, picture, sceneOf } from "../../support/kernel-scenes.ts";
+import { percentMatching } from "../../support/pictures.ts";
+
+const changed = (scene, change) => sceneOf({ ...scene.document, ...change }, Object.fromEntries(scene.files));
+const track = (from, to) => ({ keyframes: [from, to].map((value, time) => ({ time, value })) });
+
+/** Animates every number that can be, starting from values that a kernel would fold away if they were fixed. */
+function moving(scene) {
+  const { objects, lights, camera } = scene.document;
+  const fading = (material) => ({
+    ...material,
+    ...(Array.isArray(material.color) ? { color: track(0, material.color) } : {}),
+    ...(material.type === "phong"
+      ? { reflection: track(0, material.reflection), opacity: track(1, material.opacity) }
+      : {}),
+  });
+  const animate = (object, index) => ({
+    ...object,
+    material: fading(object.material),
+    ...[
+      {},
+      { translate: track([0, 0, 0], object.translate) },
+      { rotate: track([0, 0, 0], object.rotate) },
+      { scale: track(0, object.scale) },
+    ][index % 4],
+  });
+  const document = {
+    camera: { ...camera, fov: track(60, 36) },
+    lights: lights.map((light) => ({ ...light, intensity: track(0, light.intensity) })),
+    objects: objects.map(animate),
+  };
+  const animated = changed(scene, document);
+  return { ...animated, document: withTurntable(animated.document, 2) };
+}
+
+describe.each([
+  ["whitted", 2],
+  ["whitted", 15],
+  ["whitted", 150],
+  ["path", 15],
+  ["path", 150],
+])("%s, %i shapes", (integrator, count) => {
+  const make = async () => moving(await crowd(count, integrator, { samples: 3 }));
+
+  test("a pixel does not depend on its region or on the frames before it", async () => {
+    const scene = await make();
+    const frames = [0, 11, 30];
+    const wholes = await Promise.all(frames.map((frame) => picture(scene, frame)));
+    const tracer = await Tracer.load(scene);
+    const side = (max) => fc.integer({ min: 1, max });
+    const regions = fc.record({ x: fc.nat(120), y: fc.nat(70), width: side(39), height: side(25) });
+    const matches = (which, region) => {
+      const rows = Array.from({ length: region.height }, (_, row) => ((region.y + row) * 160 + region.x) * 4);
+      const expected = Buffer.concat(rows.map((at) => wholes[which].rgba.subarray(at, at + region.width * 4)));
+      return expected.equals(tracer.trace(frames[which], region));
+    };
+    fc.assert(fc.property(fc.nat(2), regions, matches), { seed: 1, numRuns: 60 });
+    expect(percentMatching(wholes[1], wholes[2])).toBeLessThan(50);
+  });
+
+  test("an animated frame looks like a still of its pose", async () => {
+    const scene = await make();
+    const still = changed(scene, poseAt(scene.document, 21));
+    expect(percentMatching(await picture(scene, 21), await picture(still))).toBeGreaterThan(99.5);
+  });
+});
+
+describe.each(["whitted", "path"])("%s", (integrator) => {
+  test.each([
+    { position: [0.3, 5, 7] },
+    { position: [0.1, 0.9, 0.2], target: [3, 0.5, 0], fov: 140 },
+    { type: "orthographic", position: [0, 9, 0], size: 8 },
+  ])("listed shapes and shapes in a tree give one picture from %j", async (camera) => {
+    const scene = changed(await crowd(28, integrator), { camera });
+    const buried = Array.from({ length: 20 }, (_, x) => ({ type: "box", scale: 0.1, translate: [x / 5, -1, 0] }));
+    const inTree = changed(scene, { objects: [...scene.document.objects, ...buried] });
+    expect(percentMatching(await picture(scene), await picture(inTree))).toBeGreaterThan(99.8);
+  });
+
+  test("the kernel does not grow with the scene", async () => {
+    const bytesFor = async (count) => {
+      const { program, buffers } = await recordKernel(await crowd(count, integrator, { samples: 64 }));
+      return (await compileToWasm(program, buffers, 2)).codeBytes;
+    };
+    expect(await bytesFor(3000)).toBeLessThan(1.05 * (await bytesFor(100)));
+  });
+});
+
+test("many planes, and shapes of wildly different sizes, fit in the tree", async () => {
+  const planes = Array.from({ length: 40 }, (_, index) => ({
+    type: "plane",
+    translate: [0, index - 40, 0],
+    material: { color: index / 39 },
+  }));
+  const specks = Array.from({ length: 300 }, (_, n) => ({ type: "sphere", scale: 1e-3, translate: [1.3 ** n, 9, 0] }));
+  const document = { settings: { width: 8, height: 8 }, camera: { position: [0, 3, 1] }, ambient: 1 };
+  const { rgba } = await picture(sceneOf({ ...document, objects: [...planes, ...specks] }));
+  expect(new Set(rgba)).toEqual(new Set([255]));
+});

@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { sceneJsonSchema } from "../../../scripts/json-schema.ts";
+import { frameIdentity, LIMITS, poseAt, validateScene, withSettings, withTurntable } from "../../../src/scene/index.ts";
+import { cosDegrees, decodeSrgb, sinDegrees } from "../../../src/scene/maths.ts";
+
+const valid = (change = {}) => validateScene({ version: 1, camera: { position: [0, 0, 5] }, objects: [], ...change });
+const keyframes = (...keys) => ({ keyframes: keys.map(([time, value, easing]) => ({ time, value, easing })) });
+const nested = (depth) => (depth ? { type: "group", children: [nested(depth - 1)] } : { type: "box" });
+
+test.each([
+  [{ version: 2 }, "$.version: must be 1"],
+  [{ camera: {} }, "$.camera.position: is missing"],
+  [{ camera: { position: [0, 0, 0] } }, "$.camera.target: is the camera's own position"],
+  [{ objects: [{ type: "ball" }] }, "$.objects[0].type: expected"],
+  [{ objects: [{ type: "box", material: { colour: 1 } }] }, "$.objects[0].material.colour: is not a known key"],
+  [
+    { objects: [{ type: "box", material: "constructor" }] },
+    '$.objects[0].material: no material is named "constructor"',
+  ],
+  [{ materials: { "my glass": { type: "glass" } } }, '$.materials["my glass"].type: the whitted integrator draws'],
+  [{ ambient: keyframes([1, 0], [1, 1]) }, "$.ambient.keyframes: each keyframe's time must be later"],
+  [{ sky: "blue" }, "$.sky: must be a colour"],
+  [{ settings: { duration: 1e9 } }, "$.settings.duration: the limit is"],
+  [{ objects: [nested(1000)] }, "$.objects: groups nest at most"],
+  [{ objects: Array(LIMITS.objects + 1).fill(0) }, "$.objects: the limit is"],
+])("fault %# is named by its path", (change, message) => {
+  expect(() => valid(change)).toThrow(message);
+});
+
+test("a validated document survives JSON and validates to itself", () => {
+  const document = valid({
+    sky: "#ff8000",
+    objects: [{ type: "cone", material: { color: keyframes([0, 1], [1, "#000000"]) } }],
+  });
+  expect(validateScene(JSON.parse(JSON.stringify(document)))).toEqual(document);
+});
+
+test("an override is checked, and an absent one changes nothing", () => {
+  expect(withSettings(valid(), { width: 7, height: undefined }).settings).toMatchObject({ width: 7, height: 720 });
+  expect(() => withSettings(valid(), { samples: 0 })).toThrow("$.settings.samples: must be from 1");
+});
+
+test.each([
+  ["linear", 0.25],
+  ["hold", 0],
+  ["ease-in", 0.0625],
+  ["ease-out", 0.4375],
+  ["ease-in-out", 0.15625],
+  ["sine", (1 - Math.SQRT1_2) / 2],
+  [[0.25, 0.1, 0.25, 1], 0.40851],
+])("easing %j", (easing, share) => {
+  const document = valid({ settings: { fps: 4 }, ambient: keyframes([1, 2, easing], [2, 4]) });
+  const levels = [0, 4, 5, 8, 99].map((frame) => poseAt(document, frame).ambient[0]);
+  expect(levels).toEqual([2, expect.closeTo(2, 9), expect.closeTo(2 + 2 * share, 4), 4, 4]);
+});
+
+test("a scale may mix numbers and triples", () => {
+  const document = valid({
+    settings: { fps: 2 },
+    objects: [{ type: "box", scale: keyframes([0, 1], [1, [1, 3, 5]]) }],
+  });
+  expect(poseAt(document, 1).objects[0].scale).toEqual([1, 2, 3]);
+});
+
+test("held frames have one identity, whatever the title and length", () => {
+  const ambient = keyframes([0, 0], [1, 1]);
+  const [short, long] = [2, 9].map((duration) =>
+    frameIdentity(valid({ ambient, title: `${duration}`, settings: { duration } })),
+  );
+  expect(long.still).toBe(short.still);
+  expect(long.movingAt(200)).toEqual(short.movingAt(30));
+  expect(short.movingAt(29)).not.toEqual(short.movingAt(30));
+  expect(frameIdentity(valid({ ambient, sky: 1 })).still).not.toBe(short.still);
+});
+
+test("a turntable circles the subject, not the floor", () => {
+  const objects = [
+    { type: "sphere", scale: 999, translate: [0, -1000, 0] },
+    { type: "box", translate: [0, 0, -3] },
+  ];
+  const document = withTurntable(valid({ objects }), 4);
+  expect(document.settings.duration).toBe(4);
+  expect(poseAt(document, 30).camera.orbit).toMatchObject({ center: [0, 0, -3], angle: 90 });
+});
+
+test("the engine-independent maths is accurate", () => {
+  for (let degrees = -800; degrees < 800; degrees += 7.3) {
+    expect(sinDegrees(degrees)).toBeCloseTo(Math.sin((degrees * Math.PI) / 180), 13);
+  }
+  expect([0, 90, 180, 270].map(cosDegrees)).toEqual([1, 0, -1, 0]);
+  for (let x = 0.041; x <= 1; x += 0.013) expect(decodeSrgb(x)).toBeCloseTo(((x + 0.055) / 1.055) ** 2.4, 13);
+});
+
+test("the published JSON Schema is current (npm run schema rewrites it)", () => {
+  const published = readFileSync(new URL("../../../public/scene.schema.json", import.meta.url), "utf8");
+  expect(JSON.parse(published)).toEqual(sceneJsonSchema());
+});

@@ -1,0 +1,85 @@
+// A map for each pencil: eight floats (the axis and offset of each side), then its cells, row by row.
+import type { Pose } from "../../src/scene/pose.ts";
+import { add, dot, loadFloat, select, uint, vec3, type Buffer, type Uint } from "../lanes/index.ts";
+import { sidesOf, type Pencil, type Side } from "./pencils.ts";
+import type { Ray } from "./ray.ts";
+import { floatsIn, type Moment, type SceneData } from "./scene-data.ts";
+import type { Extent } from "./shapes/rows.ts";
+import type { Table } from "./table.ts";
+
+/** The shapes of a set, and the pencils that it will be asked about. */
+export interface Mapped {
+  pencilsOf: (pose: Pose) => Pencil[];
+  extentsOf: (moment: Moment) => Extent[];
+  shapesMove: boolean;
+}
+
+/** How a cell says which shapes cover it. Zeros mean none, and all bits set means that any may. */
+export interface CellFormat {
+  sideCells: number;
+  cellWords: number;
+  mark: (words: Uint32Array, cell: number, place: number) => void;
+}
+
+const HEADER_WORDS = 8;
+/** Shapes that cover a map more than this many times over are not worth drawing on it. */
+const MOST_LAYERS = 32;
+
+function draw(words: Uint32Array, sides: Side[], { sideCells, cellWords, mark }: CellFormat): void {
+  const [columns, rows] = sides.map(({ covered }) => covered);
+  const span = ([first, last]: number[]): number => Math.max(0, last - first + 1) || 0;
+  const marks = columns.reduce((sum, column, place) => sum + span(column) * span(rows[place]), 0);
+  const isCrowded = marks > MOST_LAYERS * sideCells * sideCells;
+  words.fill(isCrowded ? 0xffff_ffff : 0);
+  floatsIn(words).set(sides.flatMap(({ axis, offset }) => [...axis, offset]));
+  if (isCrowded) return;
+  columns.forEach(([left, right], place) => {
+    for (let row = rows[place][0]; row <= rows[place][1]; row++) {
+      for (let column = left; column <= right; column++)
+        mark(words, HEADER_WORDS + (row * sideCells + column) * cellWords, place);
+    }
+  });
+}
+
+export class PencilMaps {
+  readonly buffer: Buffer;
+  private readonly pencils: Table<Pencil>;
+  private readonly mapWords: number;
+
+  constructor(
+    data: SceneData,
+    { pencilsOf, extentsOf, shapesMove }: Mapped,
+    private readonly format: CellFormat,
+  ) {
+    const pencils = (this.pencils = data.table(({ pose }) => pencilsOf(pose)));
+    const size = (this.mapWords = HEADER_WORDS + format.sideCells * format.sideCells * format.cellWords);
+    let extents: Extent[] | undefined;
+    this.buffer = data.buffer(
+      "pencils",
+      pencils.everyRow.length * size,
+      shapesMove || pencils.moves,
+      (words, moment) => {
+        const redrawsAll = shapesMove || !extents;
+        if (redrawsAll) extents = extentsOf(moment);
+        pencilsOf(moment.pose).forEach((pencil, index) => {
+          if (!redrawsAll && pencils.resting[index].common.every(Number.isFinite)) return;
+          draw(words.subarray(index * size, (index + 1) * size), sidesOf(pencil, extents!, format.sideCells), format);
+        });
+      },
+    );
+  }
+
+  /** Where in the buffer the cell of a ray of the numbered pencil starts. */
+  cellOf(index: Uint, ray: Ray): Uint {
+    const { sideCells, cellWords } = this.format;
+    const start = uint.mul(index, this.mapWords);
+    const isParallel = this.pencils.at({ index, among: this.pencils.everyRow }).type("parallel");
+    const key = select(isParallel, ray.origin, ray.direction);
+    const [column, row] = [0, 4].map((at) => {
+      const axis = vec3((part) => loadFloat(this.buffer, start, at + part));
+      const cell = uint.fromFloat(add(dot(axis, key), loadFloat(this.buffer, start, at + 3)));
+      return uint.signedMin(uint.signedMax(cell, 0), sideCells - 1);
+    });
+    return uint.add(uint.mul(uint.add(uint.mul(row, sideCells), column), cellWords), uint.add(start, HEADER_WORDS));
+  }
+}
