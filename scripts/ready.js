@@ -45,7 +45,7 @@ function isInstalled() {
 
 function install() {
   // The build needs the development packages, even where NODE_ENV says production.
-  const args = ["ci", "--include=dev", "--no-audit", "--no-fund"];
+  const args = ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
   // On Windows npm is a batch file, which only the system's shell can start.
   if (process.platform === "win32") run("Installing packages", `npm ${args.join(" ")}`, [], { shell: true });
   else run("Installing packages", "npm", args);
