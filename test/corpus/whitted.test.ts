@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { Tracer } from "../../worker/index.ts";
 import { percentMatching } from "../support/pictures.ts";
 import { draw, open, reference } from "./support.ts";
 
@@ -29,6 +30,11 @@ test.each([
   [0.1, -0.4, [0.101823, 0.100813, 0.111034]],
   [0.1, -0.03, [0.165, 0.165, 0.165]],
 ])("the ray through (%f, %f) has its known colour", async (x, y, color) => {
-  const { rgba } = await draw(await exampleWith({ width: 1, height: 1 }, { target: [x, y, 0], edgeToEdge: false }));
+  const scene = await exampleWith({ width: 1, height: 1 }, { target: [x, y, 0], edgeToEdge: false });
+  const { rgba } = await draw(scene);
   expect([...rgba.subarray(0, 3)]).toEqual(color.map((value) => Math.floor(255 * value)));
+  const light = new Float32Array(
+    (await Tracer.load(scene, "light")).trace(0, { x: 0, y: 0, width: 1, height: 1 }).buffer,
+  );
+  expect([...light].map((part) => Math.min(1, part))).toEqual(color.map((value) => expect.closeTo(value, 3)));
 });
