@@ -13,7 +13,7 @@ import type { FfmpegMessage } from "./ffmpeg-thread.ts";
 import { removeAtExit } from "./temporary.ts";
 
 /** Node keeps a Blob in memory, and the core copies it once more. */
-const WASM_SEGMENT_BYTES = 96 * 1024 * 1024;
+const WASM_SEGMENT_BYTES = 64 * 1024 * 1024;
 
 /** ffmpeg sees only names of our choosing, in a folder of its own: never a user's, which it might read as a protocol. */
 async function runProgram(program: string, job: FfmpegJob): Promise<Blob> {
