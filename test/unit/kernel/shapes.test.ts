@@ -102,10 +102,21 @@ test.each([2, 10, 100])("of %i shapes in one place, the first is seen", async (c
   expect(await alongRay([0.3, 0, 5], [0, 0, -1], { ambient: 1, objects })).toEqual(near([1, 1, 1]));
 });
 
-test("a camera that stands on a sphere and looks away does not see it", async () => {
+// Each camera looks along the surface that it touches, so the left half of its view is outside the shape.
+test.each([
+  { type: "sphere", scale: 10, translate: [10, 0, 0] },
+  { type: "sphere", scale: [3, 5, 7], translate: [3, 0, 0] },
+  { type: "cylinder", scale: [3, 8, 3], translate: [3, -4, 0] },
+  { type: "cone", scale: [4, 8, 4], translate: [2, -4, 0] },
+  { type: "box", scale: 4, translate: [2, 0, 0] },
+])("a camera that touches %j sees no speckle", async (shape) => {
   const camera = { position: [0, 0, 0], target: [0, 0, -1], fov: 100 };
-  const material = { color: 1 };
-  const objects = [{ type: "sphere", scale: 3, translate: [0, 0, 3], material }];
-  const pixels = await light(sceneOf({ settings: { width: 32, height: 32 }, camera, ambient: 1, objects }));
-  expect(Math.max(...pixels)).toBe(0);
+  const objects = [{ ...shape, material: { color: 1 } }];
+  const settings = { width: 200, height: 200, samples: 1 };
+  const pixels = await light(sceneOf({ settings, camera, ambient: 1, objects }));
+  const changesInRow = (row) => {
+    const levels = pixels.slice(row * 600, (row + 1) * 600);
+    return levels.filter((level, at) => at > 0 && level !== levels[at - 1]).length;
+  };
+  expect(Array.from({ length: 200 }, (_, row) => changesInRow(row))).toEqual(Array(200).fill(1));
 });

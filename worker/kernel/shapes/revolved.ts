@@ -1,28 +1,8 @@
 // Cylinders and cones: of radius 1 at y = 0, and 1 high.
-import {
-  abs,
-  add,
-  along,
-  and,
-  div,
-  dot,
-  ge,
-  gt,
-  le,
-  length,
-  lengthSquared,
-  lt,
-  min,
-  mul,
-  neg,
-  select,
-  sqrt,
-  square,
-  sub,
-  when,
-} from "../../lanes/index.ts";
-import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
+import { abs, add, along, and, div, dot, ge, gt, le, length, lengthSquared, lt, min, mul } from "../../lanes/index.ts";
+import { neg, select, sqrt, square, sub, when, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
 import type { Ray } from "../ray.ts";
+import { crossChord, TOUCHING, type ChordEnd } from "./chord.ts";
 import { localPoint, localRay, worldNormal, wrappedChart, type Found, type Placement, type Shape } from "./shape.ts";
 
 interface Wall {
@@ -30,7 +10,7 @@ interface Wall {
   ends: number[];
   radiusAt(y: Float): Float;
   /** Reports where a local ray crosses the endless surface. */
-  cross(ray: Ray, crossing: (distance: Float) => void): void;
+  cross(ray: Ray, crossed: (...ends: ChordEnd[]) => void): void;
   normal(local: Vec3): Vec3;
 }
 
@@ -39,14 +19,11 @@ const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
 const cylinderWall: Wall = {
   ends: [0, 1],
   radiusAt: () => 1,
-  cross({ origin, direction }, crossing) {
+  cross({ origin, direction }, crossed) {
     const perSquared = div(1, lengthSquared(level(direction)));
     const middle = neg(mul(dot(level(origin), direction), perSquared));
-    const halfSquared = mul(sub(1, lengthSquared(level(along(origin, direction, middle)))), perSquared);
-    when(gt(halfSquared, 0), () => {
-      crossing(sub(middle, sqrt(halfSquared)));
-      crossing(add(middle, sqrt(halfSquared)));
-    });
+    const missSquared = mul(lengthSquared(level(along(origin, direction, middle))), perSquared);
+    crossChord(middle, missSquared, perSquared, crossed);
   },
   normal: level,
 };
@@ -54,7 +31,7 @@ const cylinderWall: Wall = {
 const coneWall: Wall = {
   ends: [0],
   radiusAt: (y) => sub(1, y),
-  cross({ origin, direction }, crossing) {
+  cross({ origin, direction }, crossed) {
     // Solving from the ray's nearest point to the apex keeps the coefficients small, however far the ray has come.
     const fromApex = sub(origin, [0, 1, 0]);
     const start = neg(div(dot(fromApex, direction), lengthSquared(direction)));
@@ -65,8 +42,13 @@ const coneWall: Wall = {
     when(gt(discriminant, 0), () => {
       // This form of the roots has no cancellation, and survives a ray parallel to the slope.
       const q = sub(select(lt(b, 0), sqrt(discriminant), neg(sqrt(discriminant))), b);
-      crossing(add(start, div(q, a)));
-      crossing(add(start, div(c, q)));
+      const [first, second] = [add(start, div(q, a)), add(start, div(c, q))];
+      const isClear = gt(abs(form(fromApex, fromApex)), mul(lengthSquared(fromApex), TOUCHING));
+      const end = (distance: Float, other: Float): ChordEnd => ({
+        distance,
+        isAhead: gt(distance, select(isClear, 0, abs(other))),
+      });
+      crossed(end(first, second), end(second, first));
     });
   },
   normal: ([x, , z]) => [x, add(length([x, 0, z]), 1e-12), z],
@@ -93,9 +75,11 @@ function revolved(wall: Wall, isCapped: boolean): Shape {
     isCostly: true,
     intersect(worldRay, at, found) {
       const ray = localRay(worldRay, at);
-      wall.cross(ray, (distance) => {
-        const y = along(ray.origin, ray.direction, distance)[1];
-        found(distance, and(gt(distance, 0), ge(y, 0), le(y, 1)));
+      wall.cross(ray, (...ends) => {
+        for (const { distance, isAhead } of ends) {
+          const y = along(ray.origin, ray.direction, distance)[1];
+          found(distance, and(isAhead, ge(y, 0), le(y, 1)));
+        }
       });
       for (const height of caps) crossCap(ray, height, found);
     },

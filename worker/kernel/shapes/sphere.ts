@@ -1,48 +1,24 @@
 import {
-  abs,
-  add,
   along,
   atan2Turns,
   div,
   dot,
-  gt,
   length,
   lengthSquared,
-  min,
   mul,
   neg,
   select,
-  sqrt,
   sub,
-  when,
+  type Vec3,
 } from "../../lanes/index.ts";
-import type { Float, Vec3 } from "../../lanes/index.ts";
-import {
-  localPoint,
-  localRay,
-  worldNormal,
-  wrappedChart,
-  type Chart,
-  type Found,
-  type Placement,
-  type Shape,
-} from "./shape.ts";
+import { crossChord, type ChordEnd } from "./chord.ts";
+import { localPoint, localRay, worldNormal, wrappedChart } from "./shape.ts";
+import type { Chart, Found, Placement, Shape } from "./shape.ts";
 
-/** A ray that starts within rounding error of the surface, as a camera's may, does not hit it there. */
-const TOUCHING = 2e-6;
-
-/**
- * Measuring from the middle of the chord, rather than solving the quadratic as it stands, keeps small, distant
- * spheres round in 32 bits.
- */
-function reportChord(middle: Float, halfSquared: Float, found: Found): void {
-  const endsAhead = gt(min(halfSquared, add(halfSquared, mul(middle, abs(middle)))), 0);
-  when(endsAhead, () => {
-    const half = sqrt(halfSquared);
-    const [isAhead, isNotBehind] = [1 + TOUCHING, TOUCHING - 1].map((share) => gt(middle, mul(half, share)));
-    found(select(isAhead, sub(middle, half), add(middle, half)), isNotBehind);
-  });
-}
+const nearerEnd =
+  (found: Found) =>
+  (entry: ChordEnd, exit: ChordEnd): void =>
+    found(select(entry.isAhead, entry.distance, exit.distance), exit.isAhead);
 
 function chart(point: Vec3, at: Placement): Chart {
   const [x, y, z] = localPoint(point, at);
@@ -57,7 +33,7 @@ export const ball: Shape = {
   intersect({ origin, direction }, at, found) {
     const offset = sub(at.origin, origin);
     const middle = dot(offset, direction);
-    reportChord(middle, sub(at.radiusSquared, lengthSquared(sub(offset, mul(direction, middle)))), found);
+    crossChord(middle, lengthSquared(sub(offset, mul(direction, middle))), at.radiusSquared, nearerEnd(found));
   },
   normal: (point, at) => sub(point, at.origin),
   chart,
@@ -70,7 +46,7 @@ export const sphere: Shape = {
     const { origin, direction } = localRay(ray, at);
     const perSquared = div(1, lengthSquared(direction));
     const middle = neg(mul(dot(origin, direction), perSquared));
-    reportChord(middle, mul(sub(1, lengthSquared(along(origin, direction, middle))), perSquared), found);
+    crossChord(middle, mul(lengthSquared(along(origin, direction, middle)), perSquared), perSquared, nearerEnd(found));
   },
   normal: (point, at) => worldNormal(localPoint(point, at), at),
   chart,
