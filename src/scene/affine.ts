@@ -26,13 +26,14 @@ export function rotation(axis: number, degrees: number): Affine {
   return turned;
 }
 
-export function mapDirection({ axes }: Affine, direction: Vector): Vector {
-  // Zeros are skipped so that an unknown (NaN) part spreads only to where it really counts.
-  const term = (axis: number, part: number): number =>
-    axes[axis][part] === 0 || direction[axis] === 0 ? 0 : axes[axis][part] * direction[axis];
-  const sum = (part: number): number => term(0, part) + term(1, part) + term(2, part);
-  return [sum(0), sum(1), sum(2)];
-}
+/** A zero wins even over NaN, so that an unknown (animated) part spreads only to where it really counts. */
+const product = (a: number, b: number): number => (a === 0 || b === 0 ? 0 : a * b);
+
+export const mapDirection = ({ axes: [x, y, z] }: Affine, direction: Vector): Vector => [
+  product(x[0], direction[0]) + product(y[0], direction[1]) + product(z[0], direction[2]),
+  product(x[1], direction[0]) + product(y[1], direction[1]) + product(z[1], direction[2]),
+  product(x[2], direction[0]) + product(y[2], direction[1]) + product(z[2], direction[2]),
+];
 
 export const mapPoint = (affine: Affine, point: Vector): Vector => plus(mapDirection(affine, point), affine.origin);
 

@@ -18,21 +18,21 @@ const isTrack = (node: unknown): node is Track<Numbers> => isRecord(node) && Arr
 const stillParts = new WeakSet<object>();
 
 /** Copies only what holds a track, so that still parts keep their identity. */
-function replaceTracks(node: unknown, replace: (track: Track<Numbers>) => unknown): unknown {
+function replaceTracks(node: unknown, replace: (track: Track<Numbers>) => unknown, isRoot = true): unknown {
   if (typeof node !== "object" || node === null || stillParts.has(node)) return node;
   if (isTrack(node)) return replace(node);
   const original = node as Record<string, unknown>;
   let copy: Record<string, unknown> | undefined;
   for (const key of Object.keys(original)) {
-    const replaced = replaceTracks(original[key], replace);
+    const replaced = replaceTracks(original[key], replace, false);
     if (replaced === original[key]) continue;
     copy ??= Object.assign(Array.isArray(node) ? [] : {}, original);
     copy[key] = replaced;
   }
-  if (!copy) return node;
+  if (!copy && !isRoot) return node;
   for (const [key, part] of Object.entries(original))
-    if (part instanceof Object && part === copy[key]) stillParts.add(part);
-  return copy;
+    if (part instanceof Object && part === (copy ?? original)[key]) stillParts.add(part);
+  return copy ?? node;
 }
 
 /** A scale may mix single numbers with triples; one triple makes the whole track triples. */

@@ -52,6 +52,7 @@ class Builder {
   private readonly costsAbove = new Float64Array(BINS);
   private readonly swept = new Float64Array(6);
   private used = 0;
+  private latestLeaf = 0;
 
   constructor(
     private readonly primitives: Primitives,
@@ -82,7 +83,11 @@ class Builder {
         this.floats[at + axis * BOX_WORDS + slot] = child ? child.box[axis] : Infinity;
         this.floats[at + axis * BOX_WORDS + WIDTH + slot] = child ? child.box[axis + 3] : -Infinity;
       }
-      this.words[at + CHILDREN_AT + slot] = !child ? 0 : child.isLeaf ? this.leaf(child) : this.node(child, level + 1);
+      this.words[at + CHILDREN_AT + slot] = !child
+        ? this.latestLeaf
+        : child.isLeaf
+          ? this.leaf(child)
+          : this.node(child, level + 1);
     }
     return at << (KIND_BITS - 2);
   }
@@ -93,7 +98,8 @@ class Builder {
     const members = new Uint32Array(WIDTH).fill(this.order[end - 1]);
     members.set(this.order.subarray(start, end));
     this.primitives.writeLeaf(at, members);
-    return (at << (KIND_BITS - 2)) | (this.primitives.kinds[members[0]] + 1);
+    this.latestLeaf = (at << (KIND_BITS - 2)) | (this.primitives.kinds[members[0]] + 1);
+    return this.latestLeaf;
   }
 
   /** Splits the largest child until there are four. */

@@ -15,7 +15,18 @@ import {
   quad,
   select,
 } from "../lanes/index.ts";
-import { storeFloat, storeUint, sub, uint, uintVariable, variable, vec3, when } from "../lanes/index.ts";
+import {
+  and,
+  lengthSquared,
+  storeFloat,
+  storeUint,
+  sub,
+  uint,
+  uintVariable,
+  variable,
+  vec3,
+  when,
+} from "../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import { MOST_WAITING } from "./build.ts";
 import { BOX_WORDS, CHILDREN_AT, KIND_BITS, WIDTH } from "./layout.ts";
@@ -86,10 +97,9 @@ export function traverse(tree: Buffer, origin: Vec3, direction: Vec3, visitor: V
   }
 
   push(END, -1);
-  // A ray with a NaN in it would seem to enter every box, the unused ones too.
-  const total = [...origin, ...direction].reduce((sum, part) => sub(sum, part));
-  link.setIf(not(le(sub(total, total), 0)), END);
-  link.setIf(not(le(0, visitor.reach())), END);
+  // A ray with a NaN in it, or no direction, would seem to enter every box.
+  const [size, pace] = [lengthSquared(origin), lengthSquared(direction)];
+  link.setIf(not(and(le(size, Infinity), lt(0, pace), lt(pace, Infinity), le(0, visitor.reach()))), END);
   loop((exitIf) => {
     exitIf(uint.eq(link.value, END));
     const kind = uint.and(link.value, KIND_MASK);

@@ -8,7 +8,7 @@ import { ShapeCrowd } from "./shape-crowd.ts";
 import { MOST_LISTED, ShapeList } from "./shape-list.ts";
 import { EVERY_CANDIDATE, testShape, type ShapeSet } from "./shape-set.ts";
 import { SHAPES } from "./shapes/index.ts";
-import { extentOf, shapeRow, type ShapeRow } from "./shapes/rows.ts";
+import type { ShapeRow } from "./shapes/rows.ts";
 import { worldNormal, type Chart } from "./shapes/shape.ts";
 import { entryOf, type Entry, type Table } from "./table.ts";
 
@@ -44,11 +44,11 @@ export class Geometry {
 
   /** `pencilsOf` lists the pencils that `set.candidatesInPencil` will be asked about. */
   constructor(data: SceneData, pencilsOf: Mapped["pencilsOf"]) {
-    this.shapes = data.table(({ shapes }) => shapes.map(shapeRow));
+    this.shapes = data.table(({ rows }) => rows);
     const { everyRow, resting, moves } = this.shapes;
     this.planes = everyRow.filter((index) => !SHAPES[resting[index].shape].bounds).slice(0, MOST_OPEN_PLANES);
     const members = everyRow.filter((index) => !this.planes.includes(index));
-    const extentsOf: Mapped["extentsOf"] = ({ shapes }) => members.map((index) => extentOf(shapes[index]));
+    const extentsOf: Mapped["extentsOf"] = ({ extents }) => members.map((index) => extents[index]);
     const Arrangement = members.length <= MOST_LISTED ? ShapeList : ShapeCrowd;
     this.set = new Arrangement(data, this.shapes, members, { pencilsOf, extentsOf, shapesMove: moves });
   }

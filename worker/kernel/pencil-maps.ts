@@ -2,8 +2,9 @@
 import type { Pose } from "../../src/scene/pose.ts";
 import { add, dot, loadFloat, select, uint, vec3, type Buffer, type Uint } from "../lanes/index.ts";
 import { sidesOf, type Pencil, type Side } from "./pencils.ts";
+import type { Moment } from "./moment.ts";
 import type { Ray } from "./ray.ts";
-import { floatsIn, type Moment, type SceneData } from "./scene-data.ts";
+import { floatsIn, type SceneData } from "./scene-data.ts";
 import type { Extent } from "./shapes/rows.ts";
 import type { Table } from "./table.ts";
 

@@ -1,19 +1,8 @@
-import { flatten, type PlacedShape } from "../../src/scene/flatten.ts";
 import type { SceneDocument, Settings } from "../../src/scene/index.ts";
 import { poseAt, restingPose, type Pose } from "../../src/scene/pose.ts";
 import type { Buffer } from "../lanes/index.ts";
+import { Moment } from "./moment.ts";
 import { entryOf, Table, type Fields, type Row } from "./table.ts";
-
-/** A pose, with its groups applied only if something asks. */
-export class Moment {
-  private placed?: PlacedShape[];
-
-  constructor(readonly pose: Pose) {}
-
-  get shapes(): PlacedShape[] {
-    return (this.placed ??= flatten(this.pose));
-  }
-}
 
 export type WordsOf = (buffer: Buffer) => Uint32Array;
 
@@ -44,7 +33,8 @@ export class SceneData {
    */
   table<R extends Row>(rowsOf: (moment: Moment) => R[]): Table<R> {
     const table = new Table(this.tables, rowsOf(this.resting));
-    const write: Writer["write"] = (moment, wordsOf) => table.write(rowsOf(moment), floatsIn(wordsOf(this.tables)));
+    const write: Writer["write"] = (moment, wordsOf) =>
+      table.write(table.moves ? rowsOf(moment) : table.resting, floatsIn(wordsOf(this.tables)));
     this.writers.push({ moves: table.moves, write });
     return table;
   }
@@ -63,7 +53,7 @@ export class SceneData {
   /** Always pass the same memory: what never moves is written only the first time. */
   write(frame: number, wordsOf: WordsOf): void {
     if (this.writers.length === 0) return;
-    const moment = new Moment(poseAt(this.document, frame));
+    const moment = new Moment(poseAt(this.document, frame), this.resting);
     for (const { write } of this.writers) write(moment, wordsOf);
     this.writers = this.writers.filter(({ moves }) => moves);
   }

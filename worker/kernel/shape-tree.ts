@@ -1,38 +1,44 @@
 // Shapes searched through a bounding volume hierarchy.
-import type { PlacedShape } from "../../src/scene/flatten.ts";
 import { buildTree, treeWords } from "../accel/build.ts";
 import { WIDTH } from "../accel/layout.ts";
 import { traverse } from "../accel/traverse.ts";
 import { and, eq, le, loadQuad, lt, not, quad, select, uint, variable, vec3, when } from "../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
+import type { Moment } from "./moment.ts";
 import { FAR, type Ray } from "./ray.ts";
 import { floatsIn, type SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
-import { shapeNameOf, SHAPES, type ShapeName } from "./shapes/index.ts";
-import { extentOf, shapeRow } from "./shapes/rows.ts";
+import { SHAPES, type ShapeName } from "./shapes/index.ts";
+import type { Extent } from "./shapes/rows.ts";
 import type { Placement } from "./shapes/shape.ts";
 
 /** A leaf is 14 quads. These are their places; a vector takes three. */
 const LEAF = { shape: 0, radiusSquared: 1, origin: 2, toLocalX: 5, toLocalY: 8, toLocalZ: 11 };
+const VECTOR_FIELDS = ["origin", "toLocalX", "toLocalY", "toLocalZ"] as const;
 const LEAF_WORDS = 14 * WIDTH;
 
-function boxOf(placed: PlacedShape): number[] {
-  const { center, half } = extentOf(placed);
-  const box = [-1, 1].flatMap((side) => center.map((middle, axis) => middle + side * Math.min(FAR, half[axis])));
-  // A shape that is scaled to nothing, or beyond all numbers, is never hit, so any box will do.
-  return box.every((side) => Math.abs(side) <= FAR) ? box : box.fill(0);
+function writeBox(boxes: Float32Array, at: number, { center, half }: Extent): void {
+  for (let axis = 0; axis < 3; axis++) {
+    // A shape whose place is beyond all numbers is never hit, so any box will do.
+    const [middle, reach] = [Math.abs(center[axis]) < FAR ? center[axis] : 0, Math.min(FAR, half[axis] || 0)];
+    boxes[at + axis] = middle - reach;
+    boxes[at + axis + 3] = middle + reach;
+  }
 }
 
-function fill(words: Uint32Array, shapes: PlacedShape[], members: readonly number[], names: ShapeName[]): void {
+function fill(words: Uint32Array, { rows, extents }: Moment, members: readonly number[], names: ShapeName[]): void {
   const floats = floatsIn(words);
   const boxes = new Float32Array(members.length * 6);
-  members.forEach((shape, index) => boxes.set(boxOf(shapes[shape]), index * 6));
-  const kinds = Uint8Array.from(members, (shape) => names.indexOf(shapeNameOf(shapes[shape])));
+  members.forEach((shape, index) => writeBox(boxes, index * 6, extents[shape]));
+  const kinds = Uint8Array.from(members, (shape) => names.indexOf(rows[shape].shape));
   function writeLeaf(at: number, inLeaf: Uint32Array): void {
     inLeaf.forEach((member, slot) => {
-      const { radiusSquared = 0, origin, toLocalX, toLocalY, toLocalZ } = shapeRow(shapes[members[member]]);
-      const numbers = [members[member], radiusSquared, ...origin, ...toLocalX, ...toLocalY, ...toLocalZ];
-      numbers.forEach((number, place) => (floats[at + place * WIDTH + slot] = number));
+      const row = rows[members[member]];
+      floats[at + LEAF.shape * WIDTH + slot] = members[member];
+      floats[at + LEAF.radiusSquared * WIDTH + slot] = row.radiusSquared ?? 0;
+      for (const field of VECTOR_FIELDS) {
+        for (let axis = 0; axis < 3; axis++) floats[at + (LEAF[field] + axis) * WIDTH + slot] = row[field][axis];
+      }
     });
   }
   buildTree({ boxes, kinds, leafWords: LEAF_WORDS, writeLeaf }, words);
@@ -43,9 +49,9 @@ export class ShapeTree {
   private readonly names: ShapeName[];
 
   constructor(data: SceneData, members: readonly number[], moves: boolean) {
-    this.names = [...new Set(members.map((shape) => shapeNameOf(data.resting.shapes[shape])))];
-    this.tree = data.buffer("tree", treeWords(members.length, LEAF_WORDS), moves, (words, { shapes }) =>
-      fill(words, shapes, members, this.names),
+    this.names = [...new Set(members.map((shape) => data.resting.rows[shape].shape))];
+    this.tree = data.buffer("tree", treeWords(members.length, LEAF_WORDS), moves, (words, moment) =>
+      fill(words, moment, members, this.names),
     );
   }
 

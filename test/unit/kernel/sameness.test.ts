@@ -64,10 +64,10 @@ describe.each([
     expect(percentMatching(wholes[1], wholes[2])).toBeLessThan(50);
   });
 
-  test("an animated frame looks like a still of its pose", async () => {
+  test.each([0, 21, 30])("animated frame %i looks like a still of its pose", async (frame) => {
     const scene = await make();
-    const still = changed(scene, poseAt(scene.document, 21));
-    expect(percentMatching(await picture(scene, 21), await picture(still))).toBeGreaterThan(99.5);
+    const still = changed(scene, poseAt(scene.document, frame));
+    expect(percentMatching(await picture(scene, frame), await picture(still))).toBeGreaterThan(99.5);
   });
 });
 
@@ -102,4 +102,12 @@ test("many planes, and shapes of wildly different sizes, fit in the tree", async
   const document = { settings: { width: 8, height: 8 }, camera: { position: [0, 3, 1] }, ambient: 1 };
   const { rgba } = await picture(sceneOf({ ...document, objects: [...planes, ...specks] }));
   expect(new Set(rgba)).toEqual(new Set([255]));
+});
+
+test.each([5, 50])("a ball that is squashed later starts round, among %i shapes", async (count) => {
+  const scene = await crowd(count);
+  const withBall = (scale) =>
+    changed(scene, { objects: [...scene.document.objects, { type: "sphere", scale, translate: [0, 1.5, 2] }] });
+  const squashing = await picture(withBall(track([1, 1, 1], [1.3, 0.5, 1.3])));
+  expect(percentMatching(squashing, await picture(withBall(1)))).toBeGreaterThan(99.8);
 });

@@ -20,8 +20,8 @@ function baseOf(out: Assembler, access: Access): number {
 
 function pushByteIndex(out: Assembler, access: Access, wide: boolean): void {
   // The engine drops the bounds check only where it sees a plain constant.
-if (!wide && "literal" in access.index) return out.write(i32.constant(access.index.literal * 4));
-out.push(access.index, wide);
+  if (!wide && "literal" in access.index) return out.write(i32.constant(access.index.literal * 4));
+  out.push(access.index, wide);
   out.write(i32.constant(isInterleaved(access) ? 4 : 2), wide ? v128.shl : i32.shl);
   if (isInterleaved(access)) out.write(v128.constant(Uint32Array.of(0, 4, 8, 12)), v128.addI32);
 }
