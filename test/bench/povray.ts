@@ -18,7 +18,8 @@ const vector = (value) => (Array.isArray(value) ? `<${value.join(",")}>` : value
 
 function pigment(color) {
   if (color.type === "image") return `image_map { png "${color.file}" gamma srgb map_type 1 interpolate 2 }`;
-  if (color.type === "solid-checker") return `checker ${color.colors.map((each) => `rgb ${vector(each)}`).join(", ")} translate y/2`;
+  if (color.type === "solid-checker")
+    return `checker ${color.colors.map((each) => `rgb ${vector(each)}`).join(", ")} translate y/2`;
   return `rgb ${vector(color)}`;
 }
 
