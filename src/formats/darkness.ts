@@ -22,8 +22,9 @@ function causeIn(pose: Pose): string | undefined {
   const shapes = flatten(pose);
   if (shapes.length === 0) return "there is nothing to see: the scene has no shapes";
   if (shapes.every((shape) => isBehind(pose, shape))) return "there is nothing to see: all is behind the camera";
-  if (settings.integrator === "path") return hasSky ? undefined : "the picture will be black: paths need a lit sky";
   if (hasLamp) return undefined;
+  if (settings.integrator === "path")
+    return hasSky ? undefined : "the picture will be black: paths need a lit sky or a light";
   return isBlack(ambient)
     ? "no light is on, so shapes will be black"
     : "no light is on, so shapes will be dim and flat";

@@ -23,7 +23,7 @@ export interface Chart {
 
 export type Found = (distance: Float, isHit: Mask) => void;
 
-/** The same code serves four rays against one shape, and one ray against four shapes. */
+/** The same code serves many rays against one shape, and one ray against four shapes. */
 export interface Shape {
   /** The unit shape's box. An endless shape has none. */
   bounds?: { center: Vector; half: Vector };
