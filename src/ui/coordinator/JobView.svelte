@@ -3,6 +3,7 @@
   import type { Attachment } from "svelte/attachments";
   import type { JobStatus } from "../../farm/coordinator.ts";
   import { STORAGE_FULL } from "../../store/index.ts";
+  import Export from "../export/Export.svelte";
   import { inView } from "../shared/in-view.ts";
   import { frameSummary, percent } from "../shared/words.ts";
   import { JOB_EXTENSION } from "./downloads.svelte.ts";
@@ -15,7 +16,6 @@
   const job = untrack(() => status.job);
   const downloads = untrack(() => farm.downloadsOf(job));
   const isFinished = $derived(status.state === "finished");
-  const hasFrames = $derived(isFinished && !status.job.keepsOnlyVideo);
   const hasWorkers = $derived(farm.members.some(({ activity }) => activity !== "failed"));
   let isConfirming = $state(false);
   let canPlay = $state(true);
@@ -70,63 +70,29 @@
 <p class="muted">
   {progressLine(status, hasWorkers)}
   {#if status.job.keepsOnlyVideo}· only the video is kept{/if}
-  {#each Object.entries(downloads.shares) as [extension, share] (extension)}
-    <span class="making">
-      · making the {extension === JOB_EXTENSION ? "job file" : extension.toUpperCase()}, {percent(share)}%
-    </span>
-  {/each}
 </p>
 {#if !canPlay}<p class="notice">This browser cannot play the video, but it can still be downloaded.</p>{/if}
-{#if status.problem ?? downloads.problem}<p class="notice error" role="alert">
-    {status.problem ?? downloads.problem}
-  </p>{/if}
+{#if status.problem}<p class="notice error" role="alert">{status.problem}</p>{/if}
 {#if status.problem === STORAGE_FULL && job.frames > 1 && !status.job.keepsOnlyVideo}
   <div class="row">
     <button onclick={() => farm.keepOnlyVideo(job.id)}>Keep only the video</button>
     <span class="muted">Deletes each frame once it is encoded, and goes on. There will be no GIF or zip.</span>
   </div>
 {/if}
-<div class="row spread">
-  <div class="row">
-    <button
-      class={{ primary: isFinished && job.frames > 1 }}
-      disabled={!isFinished}
-      onclick={() => downloads.save("mp4")}
-    >
-      Download video
-    </button>
-    {#if job.frames > 1}
-      <button disabled={!hasFrames} onclick={() => downloads.save("gif")}>Download GIF</button>
-    {:else}
-      <button
-        class={{ primary: isFinished }}
-        disabled={!hasFrames}
-        onclick={() => downloads.save(downloads.imageFormat)}
-      >
-        Download picture
-      </button>
+<Export {downloads} {status} />
+<div class="row">
+  {#if isConfirming}
+    <button class="danger" onclick={() => farm.remove(job.id)}>Delete job and frames</button>
+    <button onclick={() => (isConfirming = false)}>Keep</button>
+  {:else}
+    {#if status.state === "paused" || status.state === "stopped"}
+      <button class="primary" onclick={() => farm.resume(job.id)}>Resume</button>
+    {:else if !isFinished}
+      <button onclick={() => farm.pause(job.id)}>Pause</button>
     {/if}
-    <button disabled={!hasFrames} onclick={() => downloads.save("zip")}>Download frames</button>
-    <select aria-label="Format of frames" bind:value={downloads.imageFormat}>
-      <option value="png">PNG</option>
-      <option value="jpg">JPEG</option>
-      {#if job.format === "both"}<option value="exr">EXR</option>{/if}
-    </select>
-  </div>
-  <div class="row">
-    {#if isConfirming}
-      <button class="danger" onclick={() => farm.remove(job.id)}>Delete job and frames</button>
-      <button onclick={() => (isConfirming = false)}>Keep</button>
-    {:else}
-      {#if status.state === "paused" || status.state === "stopped"}
-        <button class="primary" onclick={() => farm.resume(job.id)}>Resume</button>
-      {:else if !isFinished}
-        <button onclick={() => farm.pause(job.id)}>Pause</button>
-      {/if}
-      <button onclick={() => downloads.save(JOB_EXTENSION)}>Export job</button>
-      <button onclick={() => (isConfirming = true)}>Delete</button>
-    {/if}
-  </div>
+    <button onclick={() => downloads.save(JOB_EXTENSION)}>Export job</button>
+    <button onclick={() => (isConfirming = true)}>Delete</button>
+  {/if}
 </div>
 
 <style>
@@ -142,12 +108,6 @@
   .bar div {
     height: 100%;
     background: var(--accent);
-  }
-  select {
-    width: auto;
-  }
-  .making {
-    margin-right: 0.3em;
   }
   .danger {
     border-color: var(--danger);
