@@ -10,7 +10,7 @@ import type { ImportContext, Imported, InputFile, OpenedScene, OpenOptions } fro
 export { lazyFile } from "./lazy-file.ts";
 export { FILE_LIMITS, overLimit, pastLimit } from "./limits.ts";
 export { DIALECTS, type Dialect } from "./minirt/dialects.ts";
-export { isHidden, isJsonName, isModelName, isSceneName, isScriptName, isWantedName } from "./paths.ts";
+export { isHidden, isJsonName, isModelName, isSceneName, isScriptName, isWantedName, isZipName } from "./paths.ts";
 export { isSceneScript } from "./picking.ts";
 export { OpenSceneError } from "./report.ts";
 export { ENVIRONMENTS, LAMP_UNITS, type Choice, type Environment, type LampUnits } from "./types.ts";
