@@ -1,11 +1,6 @@
 import { InvalidArgumentError } from "commander";
+import { parseFrameList, type FrameRange } from "../scene/frame-list.ts";
 import { LIMITS } from "../scene/limits.ts";
-
-export interface FrameRange {
-  first: number;
-  last: number;
-  step: number;
-}
 
 type Parser = (text: string) => number;
 
@@ -32,10 +27,9 @@ export function size(text: string): { width: number; height: number } {
 }
 
 export function frameRanges(text: string): FrameRange[] {
-  return text.split(",").map((part) => {
-    const [, first, last = first, step = 1] = /^(\d+)(?:-(\d+)(?::(\d+))?)?$/.exec(part.trim()) ?? [];
-    const range = { first: Number(first), last: Number(last), step: Number(step) };
-    if (range.first <= range.last && range.step >= 1) return range;
-    throw new InvalidArgumentError("It must be like 30, 0-47 or 0-99:10, from low to high.");
-  });
+  try {
+    return parseFrameList(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
 }

@@ -1,12 +1,10 @@
 import type { BackendChoice } from "../../worker/index.ts";
 import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
-import { range } from "../output/frames.ts";
 import { JPEG_QUALITY } from "../output/jpeg.ts";
-import { frameCount, withTurntable, type Settings } from "../scene/index.ts";
+import { frameCount, selectFrames, withTurntable, type FrameRange, type Settings } from "../scene/index.ts";
 import { destinationOf, prepare, sceneOutputName, type Destination } from "./destination.ts";
 import type { GpuHand } from "./gpu.ts";
 import { counted } from "./messages.ts";
-import type { FrameRange } from "./option-values.ts";
 import { formatSeconds, Progress } from "./progress.ts";
 import { save } from "./save.ts";
 import { openFromDisk, type FileOptions } from "./scene-files.ts";
@@ -41,18 +39,6 @@ function overridesOf(options: RenderOptions): Partial<Settings> {
     denoise: denoise && denoise === "on",
     adaptive: adaptive && adaptive === "on",
   };
-}
-
-function selectFrames(ranges: FrameRange[] | undefined, count: number): number[] {
-  if (!ranges) return range(0, count);
-  const frames = ranges.flatMap(({ first, last, step }) => {
-    const steps = Math.floor((last - first) / step);
-    if (first + steps * step < count) return range(0, steps + 1).map((at) => first + at * step);
-    const has =
-      count === 1 ? "is a still, with frame 0 alone (--turntable animates it)" : `has frames 0 to ${count - 1}`;
-    throw new Error(`--frames asks for frame ${first + steps * step}, but the scene ${has}`);
-  });
-  return [...new Set(frames)];
 }
 
 function* notesOn({ format }: Destination, settings: Settings): Generator<string> {

@@ -11,6 +11,7 @@ const OVERDUE_MS = 15_000;
 
 /** Some pixels of a stranger's tile, to be traced again. */
 export interface Sample {
+  /** By its number in the scene. */
   frame: number;
   /** A GPU rounds in its own way, so its pixels need only be alike. */
   isFromGpu: boolean;

@@ -8,7 +8,7 @@ import { Crew } from "./crew.ts";
 import type { MadeTile } from "./inspector.ts";
 import { Ledger, type Progress } from "./ledger.ts";
 import { memoryNeed } from "./memory.ts";
-import { keepingFinished, planFrames } from "./plan.ts";
+import { coverageOf, keepingFinished, planFrames } from "./plan.ts";
 import { MOST_NAME_LENGTH } from "./protocol.ts";
 import { Roster } from "./roster.ts";
 import { Run } from "./run.ts";
@@ -27,6 +27,11 @@ export interface CoordinatorOptions {
   /** The usual size of a scene's chunks, which can only be lowered. */
   chunkBytes?: number;
   onChange(this: void): void;
+}
+
+export interface JobChoices extends Partial<Pick<Job, "keepsOnlyVideo" | "isExact" | "state">> {
+  /** The numbers of the frames to render, as `selectFrames` gives them. Without it, all. */
+  frames?: number[];
 }
 
 export interface JobStatus extends Progress {
@@ -89,7 +94,7 @@ export class Coordinator {
     name: string,
     scene: Scene,
     format: TileFormat = "bytes",
-    choices: Partial<Pick<Job, "keepsOnlyVideo" | "isExact" | "state">> = {},
+    { frames, ...choices }: JobChoices = {},
   ): Promise<string> {
     const { store, clock, kernel, chunkBytes } = this.options;
     const { manifest, files, assets } = await packScene(scene, chunkBytes);
@@ -102,7 +107,7 @@ export class Coordinator {
       width: settings.width,
       height: settings.height,
       fps: settings.fps,
-      frames: frameCount(settings),
+      ...coverageOf(frameCount(settings), frames),
       format,
       isDenoised: isDenoised(settings),
       isBlurred: settings.shutter > 0,

@@ -1,6 +1,7 @@
 import { areaOf, decodeHalves, decodeTile, paste, PIXEL_WORDS, wholeOf } from "../../worker/index.ts";
 import type { FarmStore, Job, Plan, StoredTile } from "../store/index.ts";
 import { Grid } from "./grid.ts";
+import { numberOf } from "./plan.ts";
 
 const DECODERS = { bytes: decodeTile, halves: decodeHalves };
 
@@ -23,7 +24,7 @@ export function assembleFrame(
 ): Uint8Array<ArrayBuffer> {
   const grid = new Grid(job);
   if (grid.gaps(tiles.map(({ region }) => grid.spanOf(region))).length > 0) {
-    throw new Error(`Part of frame ${frame} is not stored. Open the scene and render it again.`);
+    throw new Error(`Part of frame ${numberOf(job, frame)} is not stored. Open the scene and render it again.`);
   }
   const whole = { region: wholeOf(job), pixels: new Uint8Array(areaOf(job) * PIXEL_WORDS[format] * 4) };
   for (const { region, tile } of tiles) paste({ region, pixels: DECODERS[format](tile, region) }, whole);

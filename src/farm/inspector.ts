@@ -3,6 +3,7 @@ import type { FarmStore, Job, Plan } from "../store/index.ts";
 import type { Checkers } from "./checkers.ts";
 import type { Clock } from "./clock.ts";
 import { Inquiry } from "./inquiry.ts";
+import { numberOf } from "./plan.ts";
 import { batchOf, isGpu, makerOf, TRUSTED, type Batch, type Roster } from "./roster.ts";
 import { cropped, layersOf, Sampler, type Layers, type Random } from "./samples.ts";
 
@@ -133,7 +134,7 @@ export class Inspector {
   }
 
   #check(tail: Tail): void {
-    const { checkers, clock, random } = this.options;
+    const { job, checkers, clock, random } = this.options;
     const { open: batch } = tail;
     const [tiles, isWhole, isFromGpu] = [[...tail.tiles], this.#tracesAll(batch), isGpu(batch.volunteer)];
     const chosen = isWhole || tail.isInherited ? tiles : this.#sampler.tilesAmong(tiles);
@@ -147,7 +148,7 @@ export class Inspector {
         if (!isWhole) this.#sampleMs += (traceMs - this.#sampleMs) / 4;
         settle(isRight);
       };
-      return checkers.add({ frame: tile.frame, isFromGpu, read, onVerdict });
+      return checkers.add({ frame: numberOf(job, tile.frame), isFromGpu, read, onVerdict });
     };
     const anyTile = (): MadeTile => tiles[Math.floor(random() * tiles.length)];
     const onVerdict = (isRight: boolean): void => (isRight ? this.#pass(tail, batch, tiles) : this.#fail(tail, tiles));

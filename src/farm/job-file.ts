@@ -21,8 +21,8 @@ async function* recordsOf(store: FarmStore, job: Job, onProgress: (share: number
     (frame) => grid.gaps(regionsOf(plan.poses[frame]).map((r) => grid.spanOf(r))).length === 0,
   );
   const kept = whole.filter((frame) => plan.kept?.[plan.poses[frame]]);
-  const { name, kernel, format, keepsOnlyVideo = false, isExact = false, manifest } = job;
-  yield { type: "job", name, kernel, format, keepsOnlyVideo, isExact, manifest, whole, kept };
+  const { name, kernel, format, keepsOnlyVideo = false, isExact = false, manifest, numbers } = job;
+  yield { type: "job", name, kernel, format, keepsOnlyVideo, isExact, manifest, numbers, whole, kept };
   for (const [hash, bytes] of await store.assets(job)) yield { type: "asset", hash, bytes };
   yield { type: "work" };
   for (const [done, frame] of begun.entries()) {
@@ -65,8 +65,8 @@ export async function importJob(coordinator: Coordinator, file: Blob): Promise<s
   const scene = await unpackHeld(head.manifest, assets).catch((error) => {
     throw damaged(`its scene cannot be read (${messageOf(error)})`);
   });
-  const { name, format, keepsOnlyVideo, isExact } = head;
-  const id = await coordinator.submit(name, scene, format, { keepsOnlyVideo, isExact, state: "paused" });
+  const { name, format, keepsOnlyVideo, isExact, numbers: frames } = head;
+  const id = await coordinator.submit(name, scene, format, { keepsOnlyVideo, isExact, frames, state: "paused" });
   try {
     await storeWork(coordinator.roster, coordinator.jobs.find(({ job }) => job.id === id)!.job, head, records);
     await coordinator.resume(id);

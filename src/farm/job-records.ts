@@ -9,7 +9,7 @@ import * as v from "valibot";
 import { assetName } from "./protocol.ts";
 
 const SIGNATURE = "TABFARM JOB\n";
-const VERSION = 1;
+const VERSION = 2;
 const PREFIX_BYTES = 8;
 const LINE_FEED = 0x0a;
 const BYTE_STRING_KEYS = ["bytes", "tile"];
@@ -29,6 +29,7 @@ const recordSchema = v.variant("type", [
     keepsOnlyVideo: v.boolean(),
     isExact: v.boolean(),
     manifest: assetName,
+    numbers: v.optional(v.array(count)),
     /** The frames that are complete, and those of them that a kernel before `kernel` made. */
     whole: v.array(count),
     kept: v.array(count),

@@ -1,6 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { areaOf, isDenoised, type Size, type TileFormat } from "../../worker/index.ts";
-import { frameCount, frameIdentity, type Scene, type SceneDocument } from "../scene/index.ts";
+import { frameCount, frameIdentity, selectFrames, type Scene, type SceneDocument } from "../scene/index.ts";
 import { poseFolder, type Job, type Plan } from "../store/index.ts";
 import type { PackedScene } from "./assets.ts";
 import { hashOf } from "./hashing.ts";
@@ -13,17 +13,35 @@ const MOST_SEGMENT_FRAMES = 120;
 const PIXEL_BYTES = { flat: 0.2, smooth: 1.2, oneSample: 3, savedByDoubling: 0.25 };
 const FORMAT_FACTOR: Record<TileFormat, number> = { bytes: 1, both: 3.5 };
 
+/** The number in the scene of one of a job's frames. */
+export const numberOf = ({ numbers }: Pick<Job, "numbers">, frame: number): number => numbers?.[frame] ?? frame;
+
+/** Which of a job's frames has this number in the scene, if any. */
+export function frameFinder({ frames, numbers }: Job): (number: number) => number | undefined {
+  const places = numbers && new Map(numbers.map((number, frame) => [number, frame]));
+  return (number) => (places ? places.get(number) : number < frames ? number : undefined);
+}
+
+/** What a job keeps of a choice among a scene's `count` frames. */
+export function coverageOf(count: number, chosen?: number[]): Pick<Job, "frames" | "numbers"> {
+  if (!chosen || (chosen.length === count && chosen.every((number, at) => number === at))) return { frames: count };
+  const fits = chosen.every((number) => Number.isInteger(number) && number >= 0 && number < count);
+  if (fits && chosen.length > 0 && new Set(chosen).size === chosen.length)
+    return { frames: chosen.length, numbers: [...chosen] };
+  throw new Error(`A job needs one or more of the scene's frames, 0 to ${count - 1}, and each only once.`);
+}
+
 /** Names each frame by all that decides its pixels, so that equal frames, in this job or another, are traced once. */
 export function planFrames(
   document: SceneDocument,
   files: PackedScene["files"],
-  { kernel, format, isExact = false }: Pick<Job, "kernel" | "format" | "isExact">,
+  { kernel, format, isExact = false, numbers }: Pick<Job, "kernel" | "format" | "isExact" | "numbers">,
 ): Plan {
   const { still, movingAt } = frameIdentity(document);
   const keyOf = (bytes: Uint8Array): string => hashOf(bytes).slice(0, KEY_DIGITS);
   return {
     still: keyOf(utf8ToBytes(JSON.stringify([kernel, format, isExact, files, still]))),
-    poses: Array.from({ length: frameCount(document.settings) }, (_, frame) =>
+    poses: (numbers ?? selectFrames(undefined, frameCount(document.settings))).map((frame) =>
       keyOf(new Uint8Array(Float64Array.from(movingAt(frame)).buffer)),
     ),
   };
@@ -40,11 +58,15 @@ export const framesPerSegment = (size: Size): number =>
   Math.max(1, Math.min(MOST_SEGMENT_FRAMES, Math.floor(MOST_SEGMENT_PIXELS / areaOf(size))));
 
 /** Roughly what the job will store, if no two frames are alike. */
-export function storageEstimate({ document: { settings }, files }: Scene, format: TileFormat): number {
+export function storageEstimate(
+  { document: { settings }, files }: Scene,
+  format: TileFormat,
+  frames = frameCount(settings),
+): number {
   const isNoisy = settings.integrator === "path" && !isDenoised(settings);
   const { flat, smooth, oneSample, savedByDoubling } = PIXEL_BYTES;
   const noisy = isNoisy ? oneSample - savedByDoubling * Math.log2(settings.samples) : 0;
   const pixelBytes = (settings.integrator === "flat" ? flat : Math.max(smooth, noisy)) * FORMAT_FACTOR[format];
   const fileBytes = [...files.values()].reduce((sum, { length }) => sum + length, 0);
-  return fileBytes + pixelBytes * areaOf(settings) * frameCount(settings);
+  return fileBytes + pixelBytes * areaOf(settings) * frames;
 }

@@ -7,6 +7,7 @@ import { Forecast } from "./forecast.ts";
 import { Inspector, type MadeTile } from "./inspector.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Member } from "./member.ts";
+import { frameFinder, numberOf } from "./plan.ts";
 import { HELD_PER_THREAD, isSceneRequest, send, type ToCoordinator } from "./protocol.ts";
 import type { Roster } from "./roster.ts";
 import type { Random } from "./samples.ts";
@@ -56,11 +57,13 @@ export class Run {
   readonly #checkers: Checkers;
   readonly #inspector: Inspector;
   readonly #seeder: Seeder;
+  readonly #frameNumbered: (number: number) => number | undefined;
   #purges = 0;
   #isStopped = false;
 
   constructor(readonly options: RunOptions) {
     const { job, ledger, clock, store, roster, random, unchecked } = options;
+    this.#frameNumbered = frameFinder(job);
     this.#seeder = new Seeder(job.manifest.hash, options.shipment, clock, random);
     const checkers = (this.#checkers = new Checkers(roster, job.format, (error) => this.#storeFailed(error)));
     const verdicts = {
@@ -150,13 +153,15 @@ export class Run {
     this.#checkers.stop();
   }
 
-  #noteClaim(member: Member, { frame, region }: Report<"holding">): void {
+  #noteClaim(member: Member, { frame: number, region }: Report<"holding">): void {
     const { grid } = this.options.ledger;
     const { claims } = this.#guests.get(member)!;
     if (claims.length >= member.status.threads * HELD_PER_THREAD || !grid.isLeasable(region)) {
       throw new Error("The volunteer claims work that it cannot have been given.");
     }
-    claims.push({ frame, span: grid.spanOf(region) });
+    // It may be of another job of the same scene.
+    const frame = this.#frameNumbered(number);
+    if (frame !== undefined) claims.push({ frame, span: grid.spanOf(region) });
   }
 
   #employ(member: Member, threadsInUse: number): void {
@@ -227,7 +232,7 @@ export class Run {
 
   #carryOut(commands: Command<Member>[]): void {
     for (const { to, ...command } of commands) {
-      if (command.type === "lease") to.status.frame = command.frame;
+      if (command.type === "lease") to.status.frame = command.frame = numberOf(this.options.job, command.frame);
       else this.#noteCancelled(to, command.lease);
       send(to.channel, command);
     }

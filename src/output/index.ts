@@ -34,7 +34,7 @@ export async function joinVideo(parts: Mp4Part[], fps: number): Promise<Blob> {
 export async function zipFrames(
   source: FrameSource,
   format: ImageFormat,
-  options?: OutputOptions,
+  options?: OutputOptions & { numbers?: number[] },
 ): Promise<ReadableStream<Uint8Array>> {
   const { zipStream } = await import("./zip.ts");
   return zipStream(source, { ...options, extension: format, encode: IMAGE_ENCODERS[format] });

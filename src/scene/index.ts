@@ -1,3 +1,4 @@
+export { formatFrameList, parseFrameList, selectFrames, type FrameRange } from "./frame-list.ts";
 export { LIMITS } from "./limits.ts";
 export { frameCount, frameIdentity, poseAt, shutterInstants } from "./pose.ts";
 export { SCENE_VERSION } from "./schema/document.ts";

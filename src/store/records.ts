@@ -13,7 +13,10 @@ export interface Job {
   width: number;
   height: number;
   fps: number;
+  /** How many it covers. The store and the scheduler count them from 0, whatever their numbers in the scene. */
   frames: number;
+  /** Each frame's number in the scene, if the job covers only some. */
+  numbers?: number[];
   /** `both` keeps half floats too, for EXR files. */
   format: TileFormat;
   isDenoised: boolean;

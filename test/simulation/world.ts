@@ -184,8 +184,8 @@ export class World {
     return promise;
   }
 
-  submit(scene) {
-    return this.settle(this.coordinator.submit("job", scene));
+  submit(scene, choices) {
+    return this.settle(this.coordinator.submit("job", scene, "bytes", choices));
   }
 
   async finish(withinMs = 3_600_000) {
@@ -202,7 +202,7 @@ export class World {
     const plan = await this.store.plan(id);
     const wrong = [];
     for (let frame = 0; frame < job.frames; frame++) {
-      const alone = this.paint(scene, frame, { x: 0, y: 0, ...job });
+      const alone = this.paint(scene, job.numbers?.[frame] ?? frame, { x: 0, y: 0, ...job });
       if (Buffer.compare(await readFrame(this.store, job, plan, frame), alone) !== 0) wrong.push(frame);
     }
     return wrong;

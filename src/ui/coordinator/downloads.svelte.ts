@@ -110,7 +110,8 @@ export class Downloads {
     const format = extension === "zip" ? this.imageFormat : extension;
     const source = await this.#frames(format === "exr" ? "halves" : "bytes");
     if (format === "gif") return saveBlob(name, await encodeVideo(source, format, options));
-    if (extension === "zip") return saveStream(name, await zipFrames(source, format, options));
+    if (extension === "zip")
+      return saveStream(name, await zipFrames(source, format, { ...options, numbers: this.job.numbers }));
     saveBlob(name, await encodeFirstFrame(source, format));
   }
 

@@ -1,6 +1,6 @@
 import type { TileFormat } from "../../../worker/index.ts";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
-import { Coordinator, type JobStatus } from "../../farm/coordinator.ts";
+import { Coordinator, type JobChoices, type JobStatus } from "../../farm/coordinator.ts";
 import { admitLocal, admitWithLink } from "../../farm/doors.ts";
 import { importJob } from "../../farm/job-file.ts";
 import { formatFragment, invitationOf, newFarmKeys } from "../../farm/link.ts";
@@ -82,12 +82,7 @@ export class Farm {
     return this.#downloads.get(job.id)!;
   }
 
-  submit(
-    name: string,
-    scene: Scene,
-    format: TileFormat,
-    choices: Pick<Job, "keepsOnlyVideo" | "isExact">,
-  ): Promise<void> {
+  submit(name: string, scene: Scene, format: TileFormat, choices: JobChoices): Promise<void> {
     return this.#add(() => this.#coordinator.submit(name, scene, format, choices));
   }
 
