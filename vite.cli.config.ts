@@ -2,13 +2,28 @@ import { chmod } from "node:fs/promises";
 import { join } from "node:path";
 import { defineConfig } from "vite";
 import { authorLibrary } from "./scripts/author-library.ts";
+import { kernelVersion } from "./scripts/kernel-version.ts";
 
 const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process"];
 
 // The command is bundled because Node starts far sooner on a few files than on hundreds.
 export default defineConfig({
   publicDir: false,
-  ssr: { noExternal: true, external: ["draco3dgltf", "express", "harfbuzzjs", "peer", "selfsigned", "webgpu", "ws"] },
+  ssr: {
+    noExternal: true,
+    external: [
+      "classic-level",
+      "draco3dgltf",
+      "express",
+      "harfbuzzjs",
+      "node-datachannel",
+      "peer",
+      "selfsigned",
+      "webgpu",
+      "ws",
+    ],
+  },
+  define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
   build: {
     ssr: true,
     target: "node20",

@@ -1,20 +1,8 @@
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { authorLibrary } from "./scripts/author-library.ts";
-
-/** Changes whenever code that makes pixels does, so that tiles of two kernels never meet in one job. */
-function kernelVersion(): string {
-  const sources = ["worker", "src/scene"]
-    .map((folder) => join(import.meta.dirname, folder))
-    .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)))
-    .filter((path) => path.endsWith(".ts"))
-    .map((path) => readFileSync(path, "utf8"));
-  return createHash("sha256").update(sources.sort().join("\0")).digest("hex").slice(0, 16);
-}
+import { kernelVersion } from "./scripts/kernel-version.ts";
 
 export default defineConfig({
   base: "./",

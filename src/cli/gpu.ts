@@ -21,7 +21,7 @@ const TRIAL_PLACES = [
 const MOST_UNLIKE = 1;
 
 /** A driver that crashes then costs only the GPU, and what drivers print stays out of sight. */
-const inOwnProcess: SpawnThread = (onCrash) => {
+export const inOwnProcess: SpawnThread = (onCrash) => {
   const child = fork(new URL("./gpu-process.js", import.meta.url), {
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     serialization: "advanced",

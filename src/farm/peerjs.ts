@@ -119,7 +119,7 @@ export class Switchboard {
 
   #giveUp(call: Call): void {
     if (!call.connection) return call.fail(TROUBLES.noServer);
-    if (call.connection.peerConnection?.remoteDescription) return call.fail(TROUBLES.noRoute);
+    if (call.connection.peerConnection?.remoteDescription?.sdp) return call.fail(TROUBLES.noRoute);
     call.fail(TROUBLES.silent);
     // A socket that died without closing looks just the same.
     if (this.#calls.size === 0) this.#peer?.disconnect();

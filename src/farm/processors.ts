@@ -1,0 +1,62 @@
+import type { BackendChoice, GpuChoice } from "../../worker/index.ts";
+import { gpuBytes, gpuFits, type MemoryNeed } from "./memory.ts";
+import { finishersFor, GPU_SLOTS, WorkerPool, type SpawnThread } from "./pool.ts";
+import type { VolunteerOptions } from "./volunteer.ts";
+
+export type Processor = Pick<VolunteerOptions, "threads" | "onGpu" | "spareBytesFor" | "startWorkers">;
+
+export interface Gpu {
+  name: string;
+  processor: Processor;
+}
+
+/** What differs between a page and the command. */
+export interface Hardware {
+  backend: BackendChoice;
+  threads: number;
+  spareBytes: number;
+  spawnThread: SpawnThread;
+  spawnGpuThread: SpawnThread;
+  /** Rejects if there is none to use. */
+  gpuName(choice: GpuChoice): Promise<string>;
+}
+
+/** What a machine can trace with, and how its memory is shared out. */
+export class Processors {
+  /** Resolves to undefined if there is none to use. */
+  readonly gpu: Promise<Gpu | undefined>;
+  #hasGpu = false;
+
+  constructor(readonly hardware: Hardware) {
+    this.gpu = this.#findGpu();
+  }
+
+  cpu(threads: number, isBesideGpu = true): Processor {
+    const { spareBytes, spawnThread } = this.hardware;
+    const hasGpuShare = (need: MemoryNeed): boolean => isBesideGpu && this.#hasGpu && gpuFits(need, spareBytes);
+    return {
+      threads,
+      spareBytesFor: (need) => spareBytes - (hasGpuShare(need) ? gpuBytes(need) : 0),
+      startWorkers: (count) => new WorkerPool(spawnThread, count),
+    };
+  }
+
+  async #findGpu(): Promise<Gpu | undefined> {
+    const { backend: choice, threads, spareBytes, spawnThread, spawnGpuThread } = this.hardware;
+    if (choice === "cpu") return undefined;
+    const name = await this.hardware.gpuName(choice).catch(() => undefined);
+    if (name === undefined) return undefined;
+    this.#hasGpu = true;
+    const thread = { spawn: spawnGpuThread, choice, finishers: finishersFor(threads) };
+    const processor: Processor = {
+      threads: GPU_SLOTS,
+      onGpu: true,
+      spareBytesFor(need) {
+        if (!gpuFits(need, spareBytes)) throw new Error("Memory has no room for this scene on the GPU as well.");
+        return gpuBytes(need);
+      },
+      startWorkers: (slots) => new WorkerPool(spawnThread, slots, thread),
+    };
+    return { name, processor };
+  }
+}

@@ -1,2 +1,0 @@
-/** Set by vite.config.ts. */
-declare const KERNEL_VERSION: string;
