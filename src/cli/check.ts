@@ -8,7 +8,8 @@ import {
 } from "../formats/index.ts";
 import { frameCount } from "../scene/index.ts";
 import { Disk, isFolder } from "./disk.ts";
-import { counted, explain } from "./messages.ts";
+import { tell, tellError } from "./events.ts";
+import { counted } from "./messages.ts";
 import { openFromDisk, type FileOptions } from "./scene-files.ts";
 
 async function checkOne(paths: string[], options: OpenOptions): Promise<void> {
@@ -23,7 +24,9 @@ async function checkOne(paths: string[], options: OpenOptions): Promise<void> {
     counted(lights.length, "light"),
     ...(dialect ? [`${dialect} dialect`] : []),
   ];
-  console.log(`${file}: ok (${facts.join(", ")})`);
+  const { width, height, fps, samples } = settings;
+  const event = { type: "checked", file, width, height, frames, fps, samples, dialect };
+  tell(event, `${file}: ok (${facts.join(", ")})`, console.log);
 }
 
 /** Several scenes, as from `*.rt`, or several folders, are checked one by one with the same companions. */
@@ -43,7 +46,7 @@ export async function check(paths: string[], options: FileOptions): Promise<void
   for (const group of groups) {
     const sceneFile = groups.length > 1 ? group[0] : undefined;
     await checkOne(group, { ...options, sceneFile }).catch((error: unknown) => {
-      console.error(explain(error));
+      tellError(error);
       process.exitCode = 1;
     });
   }

@@ -1,7 +1,6 @@
+import { clearLine, note, progressPeriodMs, tell } from "./events.ts";
+
 const BAR_CELLS = 30;
-const REDRAW_MS = 100;
-/** In a log file each report is a line of its own. */
-const LOG_MS = 5000;
 
 export function formatSeconds(seconds: number): string {
   if (seconds < 59.5) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
@@ -9,11 +8,18 @@ export function formatSeconds(seconds: number): string {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** A bar on standard error. */
+export const rounded = (value: number): number => Number(value.toFixed(3));
+
+const draw = (bar: string): unknown => process.stderr.write(process.stderr.isTTY ? bar : `${bar}\n`);
+
+/** A bar on standard error, or `progress` events. */
 export class Progress {
+  readonly note = note;
+  readonly clear = clearLine;
   private readonly startMs = performance.now();
   private shownMs = this.startMs;
   private done = 0;
+  private inherited = 0;
 
   constructor(private readonly total: number) {}
 
@@ -21,25 +27,27 @@ export class Progress {
     return (performance.now() - this.startMs) / 1000;
   }
 
-  advance(amount: number): void {
-    this.done += amount;
-    const isEnd = this.done === this.total;
-    if (!isEnd && performance.now() - this.shownMs < (process.stderr.isTTY ? REDRAW_MS : LOG_MS)) return;
-    this.shownMs = performance.now();
-    const share = this.done / this.total;
-    const bar = "#".repeat(share * BAR_CELLS).padEnd(BAR_CELLS, "-");
-    const left = isEnd ? "" : `, ${formatSeconds(this.seconds / share - this.seconds)} left`;
-    const text = `[${bar}] ${Math.floor(100 * share)}%${left}`;
-    this.clear();
-    process.stderr.write(process.stderr.isTTY ? text : `${text}\n`);
+  /** The share that an earlier run did. */
+  get inheritedShare(): number {
+    return this.inherited / this.total;
   }
 
-  readonly note = (text: string): void => {
-    this.clear();
-    console.error(`note: ${text}`);
-  };
+  /** Counts an earlier run's work, which says nothing of this one's speed. */
+  inherit(amount: number): void {
+    this.inherited += amount;
+    this.advance(amount);
+  }
 
-  clear(): void {
-    if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+  advance(amount: number): void {
+    this.done += amount;
+    const { done, total, inherited, seconds } = this;
+    if (amount === 0 || (done < total && performance.now() - this.shownMs < progressPeriodMs())) return;
+    this.shownMs = performance.now();
+    const share = done / total;
+    const secondsLeft = done > inherited ? rounded((seconds * (total - done)) / (done - inherited)) : undefined;
+    const bar = "#".repeat(share * BAR_CELLS).padEnd(BAR_CELLS, "-");
+    const left = secondsLeft ? `, ${formatSeconds(secondsLeft)} left` : "";
+    const event = { type: "progress", share, seconds: rounded(seconds), secondsLeft };
+    tell(event, `[${bar}] ${Math.floor(100 * share)}%${left}`, draw);
   }
 }

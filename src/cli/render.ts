@@ -3,9 +3,10 @@ import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
 import { JPEG_QUALITY } from "../output/jpeg.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Settings } from "../scene/index.ts";
 import { destinationOf, prepare, sceneOutputName, type Destination } from "./destination.ts";
+import { note, tell, warn } from "./events.ts";
 import type { GpuHand } from "./gpu.ts";
 import { counted } from "./messages.ts";
-import { formatSeconds, Progress } from "./progress.ts";
+import { formatSeconds, Progress, rounded } from "./progress.ts";
 import { save } from "./save.ts";
 import { openFromDisk, type FileOptions } from "./scene-files.ts";
 import { TracedFrames } from "./traced-frames.ts";
@@ -65,7 +66,7 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
   const frames = selectFrames(options.frames, frameCount(settings));
   const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
   await prepare(destination, opened.inputs);
-  for (const note of notesOn(destination, settings)) console.error(`note: ${note}`);
+  for (const text of notesOn(destination, settings)) note(text);
 
   const progress = new Progress(frames.length * settings.width * settings.height);
   const format = destination.format === "exr" ? "halves" : "bytes";
@@ -94,11 +95,14 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
   }
 
   if (source.allBlack) {
-    console.error(
-      `warning: ${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`,
-    );
+    warn(`${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
   }
   const names = [...new Set([destination.paths[0], destination.paths.at(-1)])].join(" to ");
   const facts = `${counted(frames.length, "frame")} of ${settings.width}x${settings.height}`;
-  console.error(`Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`);
+  const { width, height } = settings;
+  const event = { type: "result", outputs: destination.paths, frames: frames.length, width, height };
+  tell(
+    { ...event, seconds: rounded(progress.seconds) },
+    `Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`,
+  );
 }

@@ -1,5 +1,6 @@
 import { openScene, type Choice, type OpenedScene, type OpenOptions } from "../formats/index.ts";
 import { Disk } from "./disk.ts";
+import { note, tell, warn } from "./events.ts";
 import { watchdog } from "./watchdog.ts";
 
 export type FileOptions = Pick<
@@ -24,7 +25,7 @@ function notesOn({ dialect, otherDialect, clips, cameras, lampUnits }: OpenedSce
     lampUnits === "blender" &&
       !options.lampUnits &&
       "has lamps from Blender; after a Unitless export, add --lamp-units plain",
-  ].filter((note) => typeof note === "string");
+  ].filter((text) => typeof text === "string");
 }
 
 /** Opens a scene and prints its warnings. `inputs` names every file that was read. */
@@ -33,10 +34,10 @@ export async function openFromDisk(paths: string[], options: OpenOptions): Promi
   const opened = await openScene(disk.given(paths), {
     ...options,
     readSideFile: disk.sideFile.bind(disk),
-    onPrint: (line) => console.error(line),
+    onPrint: (line) => tell({ type: "print", message: line }, line),
     watchdog,
   });
-  for (const warning of opened.warnings) console.error(`warning: ${warning}`);
-  for (const note of notesOn(opened, options)) console.error(`note: ${opened.file} ${note}`);
+  for (const warning of opened.warnings) warn(warning);
+  for (const text of notesOn(opened, options)) note(`${opened.file} ${text}`);
   return { ...opened, inputs: disk.inputs };
 }

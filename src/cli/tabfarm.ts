@@ -4,7 +4,7 @@ import { version } from "../../package.json";
 import { DIALECTS } from "../formats/minirt/dialects.ts";
 import { ENVIRONMENTS, LAMP_UNITS } from "../formats/types.ts";
 import { LIMITS } from "../scene/limits.ts";
-import { explain } from "./messages.ts";
+import { tell, tellError, useJson } from "./events.ts";
 import { decimal, frameRanges, positiveOrOff, size, whole } from "./option-values.ts";
 import type { RenderOptions } from "./render.ts";
 import type { FileOptions } from "./scene-files.ts";
@@ -17,7 +17,13 @@ const SWITCH = ["on", "off"];
 const program = new Command("tabfarm")
   .description("A peer-to-peer render farm that runs in browser tabs.")
   .version(version)
-  .showHelpAfterError("Add --help to see the options.");
+  .showHelpAfterError("Add --help to see the options.")
+  .configureOutput({
+    outputError(text, write) {
+      tell({ type: "error", message: text.replace(/^error: /, "").trim() });
+      write(text);
+    },
+  });
 
 const choice = (flags: string, description: string, values: readonly string[]): Option =>
   new Option(flags, description).choices(values);
@@ -31,6 +37,7 @@ const sceneCommand = (name: string): Command =>
         "a scene (.glb, .gltf, .obj, .rt, .json, .ts, .js, a zip or a folder) and its companions, in any order",
       ),
     )
+    .option("--json", "tell progress, warnings, errors and the result as lines of JSON on standard output")
     .addOption(choice("--dialect <name>", "how to read a .rt file, instead of guessing", DIALECTS))
     .option("--lenient", "skip a .rt file's private extensions, with a warning for each")
     .option("--script-seconds <limit>", "how long a script may run", decimal(0.01, 86_400))
@@ -93,9 +100,11 @@ sceneCommand("render")
   .action(async (files: string[], options: RenderOptions) => (await import("./render.ts")).render(files, options));
 
 function fail(error: unknown): never {
-  console.error(explain(error));
+  tellError(error);
   process.exit(1);
 }
 
+// Before parsing, so that a wrong option is told as JSON too.
+if (process.argv.includes("--json")) useJson();
 process.on("uncaughtException", fail);
 program.parseAsync().catch(fail);

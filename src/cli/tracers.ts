@@ -3,6 +3,7 @@ import { areaOf, type PixelFormat } from "../../worker/index.ts";
 import { formatBytes, GIGABYTE, gpuFits, memoryNeed, threadsThatFit, withFewerIfShort } from "../farm/memory.ts";
 import type { WorkerPool } from "../farm/pool.ts";
 import type { Scene, SceneDocument } from "../scene/index.ts";
+import { note } from "./events.ts";
 import { counted } from "./messages.ts";
 import { threadPool } from "./thread-pool.ts";
 
@@ -55,7 +56,7 @@ export async function startTracers(
   });
   if (pool.size < wanted) {
     const each = formatBytes(need.workerBytes);
-    console.error(`note: memory allows ${counted(pool.size, "thread")} of ${wanted}, since each takes about ${each}`);
+    note(`memory allows ${counted(pool.size, "thread")} of ${wanted}, since each takes about ${each}`);
   }
   return pool;
 }

@@ -33,10 +33,12 @@ export class OpenSceneError extends Error {
   readonly lenientCouldHelp: boolean;
   /** Whether a script might have finished, given more `scriptSeconds`. */
   readonly isOutOfTime: boolean;
+  readonly faults: (Place & { cause: string })[];
 
   constructor(problems: Problem[]) {
     super(inLineOrder(problems).map(describe).join("\n"));
     this.name = "OpenSceneError";
+    this.faults = inLineOrder(problems).map(({ file, line, jsonPath, cause }) => ({ file, line, jsonPath, cause }));
     this.lenientCouldHelp = problems.every(({ forgivable }) => forgivable);
     this.isOutOfTime = problems.some(({ isOutOfTime }) => isOutOfTime);
   }
