@@ -96,7 +96,7 @@ export class Checkers {
     const asked = this.#asked.get(checker)!.set(id, { errand });
     const sent = await (errand.sent ??= sample.read());
     if (!sent) this.#settle(errand, true, 0);
-    if (!sent || !this.#errands.has(errand) || !this.#asked.has(checker)) return void asked.delete(id);
+    if (!sent || !this.#errands.has(errand) || this.#asked.get(checker) !== asked) return void asked.delete(id);
     asked.set(id, { errand, sent });
     send(checker.channel, { type: "check", check: id, frame: sample.frame, region: sent[0].region });
   }

@@ -52,7 +52,6 @@ export class Coordinator {
   /** Not stored: a failed store is the usual problem, and reopening the page should try again. */
   readonly #problems = new Map<string, string>();
   #run?: Run;
-  #runs = 0;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(readonly options: CoordinatorOptions) {
@@ -229,7 +228,7 @@ export class Coordinator {
     };
     const events = { onChange, onFinished: end, onStoreFailed: (error: unknown) => end(describeStoreFailure(error)) };
     const trust = { roster, random, unchecked, convict: (id: string) => this.crew.setStanding(id, "caught") };
-    this.#switchTo(new Run({ number: this.#runs++, job, ledger, shipment, store, clock, ...trust, ...events }));
+    this.#switchTo(new Run({ job, ledger, shipment, store, clock, ...trust, ...events }));
   }
 
   #uncheckedIn(ledger: Ledger): Promise<MadeTile[]> {

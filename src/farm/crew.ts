@@ -1,3 +1,4 @@
+import { Bulletin } from "./bulletin.ts";
 import type { Channel } from "./channel.ts";
 import type { Member, MemberReport } from "./member.ts";
 import { receive, send, TO_COORDINATOR, type ToCoordinator } from "./protocol.ts";
@@ -14,6 +15,7 @@ export const NO_GPU = {
 /** The connected volunteers, who stay from one job to the next. */
 export class Crew {
   readonly #members = new Set<Member>();
+  readonly bulletin = new Bulletin(this.#members);
   /** Every admitted channel, whether or not it has made its offer. */
   readonly #callers = new Map<Channel, string>();
   #caught: Member[] = [];
@@ -70,8 +72,11 @@ export class Crew {
     const hear = (message: ToCoordinator): void => {
       if (this.roster.isBlocked(volunteer)) throw new Error("The volunteer is blocked.");
       if (message.type === "offer" && !member) member = this.#enrol({ channel, volunteer, onlyChecks }, message);
-      else if (message.type !== "offer" && member) this.#run?.hear(member, message);
-      else throw new Error("A volunteer must make one offer, before anything else.");
+      else if (message.type === "offer" || !member)
+        throw new Error("A volunteer must make one offer, before all else.");
+      else if (message.type === "rename") member.status.name = message.name;
+      else if (message.type === "amend") this.#amend(member, message);
+      else this.#run?.hear(member, message);
       this.onChange();
     };
     receive(channel, TO_COORDINATOR, hear, () => {
@@ -85,25 +90,37 @@ export class Crew {
 
   workOn(run: Run | undefined): void {
     this.#run = run;
+    this.bulletin.follow(run);
+    if (run) for (const { status } of this.#members) status.pixels = 0;
     for (const member of this.#members) this.#brief(member);
   }
 
   #enrol(
-    caller: Omit<Member, "status">,
-    { name, threads, address, onGpu }: Extract<ToCoordinator, { type: "offer" }>,
+    caller: Omit<Member, "status" | "briefing">,
+    { name, threads, address, onGpu, isPaused }: Extract<ToCoordinator, { type: "offer" }>,
   ): Member {
     const member: Member = {
       ...caller,
       volunteer: onGpu ? gpuOf(caller.volunteer) : caller.volunteer,
       address,
-      status: { id: this.#admitted++, name, threads, activity: "idle", pixels: 0 },
+      briefing: -1,
+      status: { id: this.#admitted++, name, threads, activity: isPaused ? "paused" : "idle", pixels: 0 },
     };
     this.#members.add(member);
+    this.bulletin.greet(member);
     this.#brief(member);
     return member;
   }
 
+  #amend(member: Member, { threads, isPaused }: Extract<ToCoordinator, { type: "amend" }>): void {
+    this.#run?.dismiss(member);
+    const activity = isPaused ? "paused" : "idle";
+    Object.assign(member.status, { threads, activity, frame: undefined, threadsInUse: undefined, problem: undefined });
+    this.#brief(member);
+  }
+
   #brief(member: Member): void {
+    if (member.status.activity === "paused") return;
     const problem = this.#whyNot(member);
     if (this.#run && !problem) return this.#run.invite(member);
     Object.assign(member.status, { activity: "idle", frame: undefined, threadsInUse: undefined, problem });

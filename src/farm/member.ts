@@ -7,7 +7,7 @@ export interface MemberStatus {
   threads: number;
   /** How many of them the running job's memory allows. */
   threadsInUse?: number;
-  activity: "idle" | "loading" | "working" | "failed";
+  activity: "idle" | "loading" | "working" | "failed" | "paused";
   /** The frame of its latest lease. */
   frame?: number;
   /** What it has added to the running job. */
@@ -24,6 +24,8 @@ export interface Member {
   onlyChecks: boolean;
   /** Where other volunteers can call its page. */
   address?: string;
+  /** The number of its latest briefing. Reports that carry an earlier one are stale. */
+  briefing: number;
   status: MemberStatus;
 }
 

@@ -23,7 +23,7 @@ export interface Membership {
   onTrouble(this: void, reason: string | undefined): void;
 }
 
-/** Joins the farm, and joins again whenever the connection is lost. */
+/** Joins the farm, and joins again whenever the connection is lost. Cancelling hangs up, which gives back every lease. */
 export function stayJoined({ invitation, privateKey, kernel, clock, dial, volunteer, onTrouble }: Membership): Cancel {
   let isWanted = true;
   let retryMs = FIRST_RETRY_MS;

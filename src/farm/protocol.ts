@@ -7,7 +7,7 @@ import type { Channel } from "./channel.ts";
 import { MOST_CHUNK_BYTES, MOST_CHUNKS, MOST_SCENE_BYTES, ROW_BYTES } from "./chunks.ts";
 import { CELL_PIXELS, MOST_LEASE_CELLS } from "./grid.ts";
 
-export const PROTOCOL_VERSION = 4;
+export const PROTOCOL_VERSION = 5;
 export const MOST_THREADS = 256;
 /** How many chunks one volunteer may be waiting for from one supplier. */
 export const MOST_WANTS = 8;
@@ -23,6 +23,7 @@ const MEGABYTE = 1024 * 1024;
 
 const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 const text = (mostLength: number) => v.pipe(v.string(), v.maxLength(mostLength));
+const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const bytes = v.custom<Uint8Array>((input) => input instanceof Uint8Array);
 const bytesOf = (length: number) => v.pipe(bytes, v.length(length));
 const serial = whole(0, Number.MAX_SAFE_INTEGER);
@@ -97,7 +98,7 @@ const SCENE_REPLIES = [
   message("echoed", { run: serial }),
 ] as const;
 
-/** `run` numbers each start of a job, so that what was on its way when the job changed can be told apart. */
+/** `run` numbers a volunteer's briefings, so that what was on its way when the job or its offer changed can be told apart. */
 export const TO_COORDINATOR = inbox(
   v.variant("type", [
     message("offer", {
@@ -105,7 +106,11 @@ export const TO_COORDINATOR = inbox(
       threads: whole(1, MOST_THREADS),
       address: v.optional(address),
       onGpu: v.optional(v.boolean()),
+      isPaused: v.optional(v.boolean()),
     }),
+    message("rename", { name: text(MOST_NAME_LENGTH) }),
+    // Gives back every lease and check. Unless it has paused, the volunteer is then briefed afresh.
+    message("amend", { threads: whole(1, MOST_THREADS), isPaused: v.boolean() }),
     ...SCENE_REQUESTS,
     message("ready", { run: serial, threads: whole(1, MOST_THREADS) }),
     message("failed", { run: serial, reason: text(MOST_REASON_LENGTH) }),
@@ -129,6 +134,8 @@ export const TO_VOLUNTEER = inbox(
       memory: v.object({ workerBytes: serial, sharedBytes: serial }),
     }),
     message("idle", { reason: v.optional(text(MOST_REASON_LENGTH)) }),
+    message("farm", { name: text(MOST_NAME_LENGTH) }),
+    message("progress", { done: share, own: share }),
     ...SCENE_REPLIES,
     message("lease", { lease: serial, ...place }),
     message("check", { check: serial, ...place }),
@@ -161,6 +168,7 @@ export type Hello = MessageIn<typeof HELLO>;
 export type ToSource = MessageIn<typeof TO_SOURCE>;
 export type ToFetcher = MessageIn<typeof TO_FETCHER>;
 export type Message = Hello | MessageIn<typeof ANSWER> | ToCoordinator | ToVolunteer | ToSource | ToFetcher;
+export type Report = Extract<ToCoordinator, { run: number }>;
 export type Briefing = Extract<ToVolunteer, { type: "job" }>;
 export type SceneRequest = v.InferOutput<(typeof SCENE_REQUESTS)[number]>;
 export type SceneReply = v.InferOutput<(typeof SCENE_REPLIES)[number]>;

@@ -8,7 +8,7 @@ import { Inspector, type MadeTile } from "./inspector.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Member } from "./member.ts";
 import { frameFinder, numberOf } from "./plan.ts";
-import { HELD_PER_THREAD, isSceneRequest, send, type ToCoordinator } from "./protocol.ts";
+import { HELD_PER_THREAD, isSceneRequest, send, type Report, type ToCoordinator } from "./protocol.ts";
 import type { Roster } from "./roster.ts";
 import type { Random } from "./samples.ts";
 import { BLURRED_LEASE_MS, Scheduler, type Claim, type Command } from "./scheduler.ts";
@@ -20,7 +20,6 @@ const MOST_CANCELLED = 4096;
 const OUT_OF_TURN = "The volunteer spoke out of turn.";
 
 export interface RunOptions {
-  number: number;
   job: Job;
   ledger: Ledger;
   shipment: Shipment;
@@ -37,7 +36,7 @@ export interface RunOptions {
   onStoreFailed(error: unknown): void;
 }
 
-type Report<Type = Exclude<ToCoordinator["type"], "offer">> = Extract<ToCoordinator, { type: Type }>;
+type ReportOf<Type> = Extract<ToCoordinator, { type: Type }>;
 
 /** What a run keeps of each member that it invited. */
 interface Guest {
@@ -98,17 +97,16 @@ export class Run {
   invite(member: Member): void {
     const { channel, status } = member;
     this.#guests.set(member, { claims: [], cancelled: new Set() });
-    const { number, job } = this.options;
+    const { job } = this.options;
     Object.assign(status, {
       activity: "loading",
       frame: undefined,
       threadsInUse: undefined,
-      pixels: 0,
       problem: undefined,
     });
     send(channel, {
       type: "job",
-      run: number,
+      run: ++member.briefing,
       name: job.name,
       ...this.#seeder.brief(member),
       format: job.format,
@@ -126,8 +124,8 @@ export class Run {
   /** Throws if the volunteer breaks the protocol. */
   hear(member: Member, report: Report): void {
     const { activity } = member.status;
-    if (report.run < this.options.number || !this.#guests.has(member)) return;
-    if (report.run > this.options.number) throw new Error(OUT_OF_TURN);
+    if (report.run < member.briefing || !this.#guests.has(member)) return;
+    if (report.run > member.briefing) throw new Error(OUT_OF_TURN);
     if (isSceneRequest(report)) return this.#seeder.hear(member, report);
     const isInTurn = report.type === "failed" || (activity === "working") === ["tile", "sample"].includes(report.type);
     if (!isInTurn) throw new Error(OUT_OF_TURN);
@@ -153,7 +151,7 @@ export class Run {
     this.#checkers.stop();
   }
 
-  #noteClaim(member: Member, { frame: number, region }: Report<"holding">): void {
+  #noteClaim(member: Member, { frame: number, region }: ReportOf<"holding">): void {
     const { grid } = this.options.ledger;
     const { claims } = this.#guests.get(member)!;
     if (claims.length >= member.status.threads * HELD_PER_THREAD || !grid.isLeasable(region)) {
@@ -173,10 +171,11 @@ export class Run {
     this.#carryOut(this.#scheduler.join(member, threadsInUse, this.options.clock.nowMs(), claims));
   }
 
-  #accept(member: Member, { lease, tile, traceMs }: Report<"tile">): void {
+  #accept(member: Member, { lease, tile, traceMs }: ReportOf<"tile">): void {
     const { job, ledger, clock } = this.options;
     const leased = this.#scheduler.leased(member, lease);
-    if (this.#guests.get(member)!.cancelled.delete(lease)) return;
+    const guest = this.#guests.get(member)!;
+    if (guest.cancelled.delete(lease)) return;
     if (!leased) throw new Error("The volunteer sent a tile that nobody asked for.");
     const { frame, region } = leased;
     if (!isTile(tile, region, job.format)) throw new Error("The volunteer sent a damaged tile.");
@@ -185,7 +184,9 @@ export class Run {
       if (this.#isStopped) return;
       member.status.pixels += region.width * region.height;
       if (this.frameInView === undefined || ledger.isDone(this.frameInView)) this.frameInView = frame;
-      this.#inspector.whenRoom(member.volunteer, () => this.#carryOut(this.#scheduler.stored(member, clock.nowMs())));
+      this.#inspector.whenRoom(member.volunteer, () => {
+        if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
+      });
       if (ledger.cellsLeft === 0) this.#review();
       this.options.onChange();
     };

@@ -15,7 +15,7 @@ type Check = Extract<ToVolunteer, { type: "check" }>;
 export type Workers = Pick<WorkerPool, "load" | "traceTile" | "traceSample" | "close">;
 
 export interface VolunteerStatus {
-  activity: "idle" | "loading" | "working" | "failed";
+  activity: "idle" | "loading" | "working" | "failed" | "paused";
   jobName?: string;
   /** How many the job's memory allows. */
   threads?: number;
@@ -29,9 +29,22 @@ export interface TracedLease {
   settings: Settings;
 }
 
-export interface VolunteerOptions {
+/** What the coordinator says of the farm. */
+export interface FarmNews {
+  /** Empty if the farm has none. */
+  name: string;
+  /** Of the latest job, the share that is stored, and the share of that which came from this volunteer. */
+  progress?: { done: number; own: number };
+}
+
+/** What a volunteer can change while it is connected. */
+export interface Terms {
   name: string;
   threads: number;
+  isPaused?: boolean;
+}
+
+export interface VolunteerOptions extends Terms {
   /** Its workers trace on a GPU. A machine's CPU is another volunteer. */
   onGpu?: boolean;
   /** The most memory that a job may take. */
@@ -41,6 +54,7 @@ export interface VolunteerOptions {
   startWorkers(threads: number): Workers;
   onStatus?(status: VolunteerStatus): void;
   onTile?(traced: TracedLease): void;
+  onNews?(news: FarmNews): void;
 }
 
 /** Workers with a scene in them. They outlast a lost connection, so that rejoining the same job costs nothing. */
@@ -70,22 +84,43 @@ export class Volunteer {
   #bench?: Bench;
   #shift?: Shift;
   #order?: Order;
+  #channel?: Channel;
+  #terms: Required<Terms>;
+  #news: FarmNews = { name: "" };
 
-  constructor(readonly options: VolunteerOptions) {}
+  constructor(readonly options: VolunteerOptions) {
+    const { name, threads, isPaused = false } = options;
+    this.#terms = { name: name.slice(0, MOST_NAME_LENGTH), threads, isPaused };
+  }
 
   /** The channel must already be authenticated, with `privateKey` if it leads out of the page. */
   serve(channel: Channel, onClosed: (reason: string) => void, privateKey?: Uint8Array): void {
     const closed = (reason: string): void => {
       const shift = this.#shift;
-      this.#shift = undefined;
+      this.#shift = this.#channel = undefined;
       this.#order?.hangUp();
       if (shift) this.#startLeases(shift, Infinity);
       onClosed(reason);
     };
     receive(channel, TO_VOLUNTEER, (message) => this.#hear(channel, message, privateKey), closed);
-    const { name, threads, stock, onGpu } = this.options;
-    const address = stock.options.peers?.address;
-    send(channel, { type: "offer", name: name.slice(0, MOST_NAME_LENGTH), threads, address, onGpu });
+    this.#channel = channel;
+    const { stock, onGpu } = this.options;
+    send(channel, { type: "offer", ...this.#terms, address: stock.options.peers?.address, onGpu });
+  }
+
+  /** Pausing or changing the threads ends the workers and gives back every lease, at once. The scene is kept. */
+  change(changes: Partial<Terms>): void {
+    const before = this.#terms;
+    const { name = before.name, threads = before.threads, isPaused = before.isPaused } = changes;
+    this.#terms = { name: name.slice(0, MOST_NAME_LENGTH), threads, isPaused };
+    const channel = this.#channel;
+    if (channel && this.#terms.name !== before.name) send(channel, { type: "rename", name: this.#terms.name });
+    if (threads === before.threads && isPaused === before.isPaused) return;
+    this.#shift = undefined;
+    this.#order?.hangUp();
+    this.#clearBench();
+    if (channel) send(channel, { type: "amend", threads, isPaused });
+    if (isPaused !== before.isPaused) this.options.onStatus?.({ activity: isPaused ? "paused" : "idle" });
   }
 
   stop(): void {
@@ -102,7 +137,11 @@ export class Volunteer {
 
   #hear(channel: Channel, message: ToVolunteer, privateKey?: Uint8Array): void {
     const shift = this.#shift;
-    if (message.type === "idle") {
+    if (message.type === "farm") this.#tell({ name: message.name });
+    else if (message.type === "progress") this.#tell({ progress: { done: message.done, own: message.own } });
+    // Anything else crossed the pause on its way.
+    else if (this.#terms.isPaused) return;
+    else if (message.type === "idle") {
       this.stop();
       this.options.onStatus?.({ activity: "idle", problem: message.reason });
     } else if (message.type === "job") {
@@ -124,12 +163,17 @@ export class Volunteer {
     }
   }
 
+  #tell(news: Partial<FarmNews>): void {
+    this.#news = { ...this.#news, ...news };
+    this.options.onNews?.(this.#news);
+  }
+
   async #prepare(shift: Shift, job: Briefing, privateKey?: Uint8Array): Promise<void> {
     const { options } = this;
     const isLoaded = this.#bench?.holds === contentOf(job) && this.#bench.settings;
     if (!isLoaded) this.#clearBench();
     this.#shift = shift;
-    const most = threadsThatFit(job.memory, options.threads, options.spareBytesFor(job.memory));
+    const most = threadsThatFit(job.memory, this.#terms.threads, options.spareBytesFor(job.memory));
     // The new order comes first, so that the stock keeps what it has of the same scene.
     const [earlier, order] = [this.#order, options.stock.order(shift.channel, job, most, privateKey)];
     this.#order = order;
@@ -172,7 +216,7 @@ export class Volunteer {
       region.x + region.width <= settings.width &&
       region.y + region.height <= settings.height &&
       new Grid(region).cells <= new Grid({ ...settings, isDenoised: isDenoised(settings) }).mostLeaseCells &&
-      threadsTaken < this.options.threads;
+      threadsTaken < this.#terms.threads;
     if (!isFit) throw new Error("The coordinator asked for work that is not part of the job.");
   }
 

@@ -136,16 +136,17 @@ export class World {
 
   /** A page can run more than one volunteer. */
   joinFrom(tab, { kernel = "one", privateKey = newFarmKeys().privateKey, ...machine } = {}) {
+    const volunteer = this.#volunteerIn(tab, machine);
     const leave = stayJoined({
       invitation: invitationOf(this.keys),
       privateKey,
       kernel,
       clock: tab.clock,
       dial: (onWire, onFailure) => this.dial(tab, onWire, onFailure),
-      volunteer: this.#volunteerIn(tab, machine),
+      volunteer,
       onTrouble: (reason) => reason && tab.troubles.push(reason),
     });
-    return { id: volunteerIdOf(ed25519.getPublicKey(privateKey)), privateKey, leave };
+    return { id: volunteerIdOf(ed25519.getPublicKey(privateKey)), privateKey, leave, volunteer };
   }
 
   dial(tab, onWire, onFailure) {
@@ -224,6 +225,7 @@ export class World {
       stock: tab.stock,
       startWorkers: (started) => startWorkers(this, tab, started, { pixelsPerMs, ...machine }),
       onStatus: (status) => (tab.status = status),
+      onNews: (news) => (tab.news = news),
     });
   }
 }

@@ -23,7 +23,7 @@
     if (standing === "caught") return "Blocked: it sent wrong pixels. Its work is done again.";
     const limit = threadsInUse < threads ? `; memory allows ${counted(threadsInUse, "thread")}` : "";
     if (activity === "working") return (frame === undefined ? "Standing by" : `Frame ${frame}`) + limit;
-    return { idle: "Idle", loading: "Loading the scene", failed: `Failed: ${problem}` }[activity];
+    return { idle: "Idle", paused: "Paused", loading: "Loading the scene", failed: `Failed: ${problem}` }[activity];
   }
 </script>
 

@@ -9,6 +9,7 @@
     const { activity, jobName } = visit.status;
     return {
       idle: "Connected, and waiting for a job",
+      paused: "Paused",
       loading: `Loading ${jobName}`,
       working: `Rendering ${jobName}`,
       failed: `This machine cannot render ${jobName}`,
