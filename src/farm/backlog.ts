@@ -11,6 +11,7 @@ export class Backlog {
   /** Last frame first. */
   readonly #untouched: number[] = [];
 
+  /** Frames are opened in the order of `missing`. */
   constructor(
     readonly grid: Grid,
     missing: ReadonlyMap<number, Span[]>,

@@ -1,7 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { every, type Cancel, type Clock } from "./clock.ts";
 import { messageOf } from "./errors.ts";
-import type { Wire } from "./wire.ts";
+import type { Route, Wire } from "./wire.ts";
 
 /** A chunk starts with one byte: a lane's number, plus `LAST` at the end of a message; or `PING` or `PONG` alone. */
 const LANES = { control: 0, bulk: 1 } as const;
@@ -56,6 +56,10 @@ export class Channel {
     if (this.#queuedBytes > (this.receiver?.mostQueuedBytes ?? 0) || queue.length > MOST_QUEUED_MESSAGES) {
       this.close("The other side does not take in what is sent.");
     }
+  }
+
+  async route(): Promise<Route | undefined> {
+    return this.#wire.route?.();
   }
 
   close(reason: string): void {

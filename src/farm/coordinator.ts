@@ -5,15 +5,19 @@ import { describeStoreFailure, type FarmStore, type Job } from "../store/index.t
 import { packScene, shipmentOf, unpackHeld } from "./assets.ts";
 import type { Clock } from "./clock.ts";
 import { Crew } from "./crew.ts";
+import { frameStates } from "./frame-states.ts";
 import type { MadeTile } from "./inspector.ts";
 import { Ledger, type Progress } from "./ledger.ts";
 import { memoryNeed } from "./memory.ts";
-import { coverageOf, keepingFinished, planFrames } from "./plan.ts";
+import { coverageOf, frameFinder, keepingFinished, planFrames } from "./plan.ts";
 import { MOST_NAME_LENGTH } from "./protocol.ts";
 import { Roster } from "./roster.ts";
 import { Run } from "./run.ts";
 import { secretRandom, type Random } from "./samples.ts";
+import { Tally } from "./tally.ts";
 
+/** The ids of the jobs as they were last arranged. Newer ones follow them. */
+const QUEUE_NOTE = "queue-1";
 const OTHER_KERNEL =
   "Another release of Tabfarm began this job, and its pixels may differ. Resuming keeps every finished frame.";
 
@@ -29,7 +33,7 @@ export interface CoordinatorOptions {
   onChange(this: void): void;
 }
 
-export interface JobChoices extends Partial<Pick<Job, "keepsOnlyVideo" | "isExact" | "state">> {
+export interface JobChoices extends Partial<Pick<Job, "keepsOnlyVideo" | "isExact" | "state" | "folderId">> {
   /** The numbers of the frames to render, as `selectFrames` gives them. Without it, all. */
   frames?: number[];
 }
@@ -41,14 +45,16 @@ export interface JobStatus extends Progress {
   problem?: string;
   msLeft?: number;
   frameInView?: number;
+  tally?: Tally;
 }
 
-/** The queue of jobs. The oldest one that can run does. */
+/** The queue of jobs. The first one that can run does. */
 export class Coordinator {
   readonly crew: Crew;
   readonly roster: Roster;
   #jobs: Job[] = [];
   readonly #ledgers = new Map<string, Ledger>();
+  readonly #tallies = new Map<string, Tally>();
   /** Not stored: a failed store is the usual problem, and reopening the page should try again. */
   readonly #problems = new Map<string, string>();
   #run?: Run;
@@ -61,7 +67,7 @@ export class Coordinator {
 
   get jobs(): JobStatus[] {
     return this.#jobs.map((job) => {
-      const run = this.#run?.options.job.id === job.id ? this.#run : undefined;
+      const run = this.#runOf(job.id);
       const problem = this.#problems.get(job.id);
       const unread = job.state === "finished" ? { share: 1, framesDone: job.frames } : { share: 0, framesDone: 0 };
       return {
@@ -71,6 +77,7 @@ export class Coordinator {
         ...(this.#ledgers.get(job.id)?.progress ?? unread),
         msLeft: run?.forecast.msLeft,
         frameInView: run?.frameInView,
+        tally: this.#tallies.get(job.id),
       };
     });
   }
@@ -81,9 +88,7 @@ export class Coordinator {
     return this.#change(async () => {
       await this.roster.read();
       for (const job of await store.jobs()) {
-        if (job.state === "finished") continue;
-        this.#ledgers.set(job.id, await Ledger.read(store, job));
-        if (job.kernel !== kernel) this.#problems.set(job.id, OTHER_KERNEL);
+        if (job.state !== "finished" && job.kernel !== kernel) this.#problems.set(job.id, OTHER_KERNEL);
       }
     });
   }
@@ -143,13 +148,45 @@ export class Coordinator {
         await store.addJob({ ...job, state: "queued", kernel }, carried, new Map());
       }
       this.#problems.delete(id);
+      if (!this.#runOf(id)) this.#ledgers.delete(id);
+    });
+  }
+
+  /** Puts a job in another's place in the queue. If that is ahead of the running job, it takes over. */
+  move(id: string, otherId: string): Promise<void> {
+    return this.#change(async () => {
+      const ids = this.#jobs.map((job) => job.id);
+      const [from, to] = [ids.indexOf(id), ids.indexOf(otherId)];
+      if (from >= 0 && to >= 0)
+        await this.options.store.putNote(QUEUE_NOTE, ids.toSpliced(from, 1).toSpliced(to, 0, id));
+    });
+  }
+
+  /** Throws out frames, given by their numbers in the scene, and has them traced again. */
+  redo(id: string, numbers: number[]): Promise<void> {
+    return this.#change(async () => {
+      const job = this.#jobs.find((candidate) => candidate.id === id);
+      if (!job) return;
+      const frames = numbers.map(frameFinder(job)).filter((frame) => frame !== undefined);
+      if (frames.length === 0) throw new Error("The job has none of these frames.");
+      // Any job may share them.
+      this.#switchTo(undefined);
+      await this.options.store.dropFrames(id, frames).finally(() => this.#ledgers.clear());
+    });
+  }
+
+  frameStates(job: Job): Uint8Array {
+    return frameStates(job, {
+      ledger: this.#ledgers.get(job.id),
+      tally: this.#tallies.get(job.id),
+      run: this.#runOf(job.id),
     });
   }
 
   /** Frees the frames that are encoded, now and from now on. */
   keepOnlyVideo(id: string): Promise<void> {
     return this.#changeUnfinished(id, async (job) => {
-      if (this.#run?.options.job.id === id) this.#switchTo(undefined);
+      if (this.#runOf(id)) this.#switchTo(undefined);
       await this.options.store.keepOnlyVideo(job);
       this.#problems.delete(id);
     });
@@ -157,20 +194,23 @@ export class Coordinator {
 
   /** Whether the job is running, and this frame of it is stored and checked. */
   isSettled(id: string, frame: number): boolean {
-    const run = this.#run;
-    if (run?.options.job.id !== id) return false;
+    const run = this.#runOf(id);
+    if (!run) return false;
     const { ledger } = run.options;
     return ledger.isDone(frame) && !run.isUnchecked(ledger.firstLike(frame));
   }
 
-  /** Deletes a job, and whatever no other job needs. */
-  remove(id: string): Promise<void> {
+  /** Deletes jobs, and whatever no other job needs. */
+  remove(...ids: string[]): Promise<void> {
     return this.#change(async () => {
-      if (this.#run?.options.job.id === id) this.#switchTo(undefined);
-      await this.options.store.deleteJob(id);
-      this.#ledgers.delete(id);
-      this.#problems.delete(id);
+      if (ids.some((id) => this.#runOf(id))) this.#switchTo(undefined);
+      await this.options.store.deleteJobs(ids);
+      for (const id of ids) for (const kept of [this.#ledgers, this.#tallies, this.#problems]) kept.delete(id);
     });
+  }
+
+  #runOf(id: string): Run | undefined {
+    return this.#run?.options.job.id === id ? this.#run : undefined;
   }
 
   #changeUnfinished(id: string, edit: (job: Job) => Promise<void>): Promise<void> {
@@ -191,14 +231,35 @@ export class Coordinator {
 
   async #advance(): Promise<void> {
     for (;;) {
-      this.#jobs = await this.options.store.jobs();
+      this.#jobs = await this.#readQueue();
       this.roster.noteJobs(this.#jobs);
       const next = this.#jobs.find(({ id, state }) => state === "queued" && !this.#problems.has(id));
       if (next?.id === this.#run?.options.job.id) break;
       this.#switchTo(undefined);
       if (next) await this.#begin(next).catch((error) => this.#problems.set(next.id, describeStoreFailure(error)));
     }
+    for (const job of this.#jobs)
+      await this.#readWaiting(job).catch((error) => this.#problems.set(job.id, describeStoreFailure(error)));
     this.options.onChange();
+  }
+
+  async #readQueue(): Promise<Job[]> {
+    const { store } = this.options;
+    const [jobs, ids = []] = await Promise.all([store.jobs(), store.note<string[]>(QUEUE_NOTE)]);
+    const places = new Map(ids.map((id, place) => [id, place]));
+    return jobs.sort((a, b) => (places.get(a.id) ?? ids.length) - (places.get(b.id) ?? ids.length));
+  }
+
+  /** Reads what there is to show of a job that is not running. */
+  async #readWaiting(job: Job): Promise<void> {
+    await this.#tallyOf(job);
+    if (job.state !== "finished" && !this.#ledgers.has(job.id))
+      this.#ledgers.set(job.id, await Ledger.read(this.options.store, job));
+  }
+
+  async #tallyOf(job: Job): Promise<Tally> {
+    if (!this.#tallies.has(job.id)) this.#tallies.set(job.id, await Tally.read(this.options.store, job));
+    return this.#tallies.get(job.id)!;
   }
 
   async #begin(job: Job): Promise<void> {
@@ -210,6 +271,8 @@ export class Coordinator {
     await roster.pardonGpus();
     const ledger = await Ledger.read(store, job);
     this.#ledgers.set(job.id, ledger);
+    const tally = await this.#tallyOf(job);
+    await tally.begin(clock.nowMs(), (frame) => ledger.isDone(frame));
     const unchecked = await this.#uncheckedIn(ledger);
     if (unchecked.length === 0 && ledger.cellsLeft === 0) {
       await store.updateJob({ ...job, state: "finished" });
@@ -226,9 +289,14 @@ export class Coordinator {
         onChange();
       });
     };
-    const events = { onChange, onFinished: end, onStoreFailed: (error: unknown) => end(describeStoreFailure(error)) };
+    const events = {
+      onChange,
+      onFinished: end,
+      onStoreFailed: (error: unknown) => end(describeStoreFailure(error)),
+      onHopeless: (reason: string) => void (job.folderId && end(reason || "No volunteer could trace it.")),
+    };
     const trust = { roster, random, unchecked, convict: (id: string) => this.crew.setStanding(id, "caught") };
-    this.#switchTo(new Run({ job, ledger, shipment, store, clock, ...trust, ...events }));
+    this.#switchTo(new Run({ job, ledger, tally, shipment, store, clock, ...trust, ...events }));
   }
 
   #uncheckedIn(ledger: Ledger): Promise<MadeTile[]> {

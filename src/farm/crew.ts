@@ -58,6 +58,15 @@ export class Crew {
     return saved;
   }
 
+  /** Finds out how each member is connected, which can change. */
+  async surveyRoutes(): Promise<void> {
+    for (const { channel, status } of [...this.#members]) {
+      // It fails on a connection that has just closed.
+      status.route = (await channel.route().catch(() => undefined)) ?? status.route;
+    }
+    this.onChange();
+  }
+
   /** Hangs up on all who are not approved. */
   dismissStrangers(): void {
     for (const [channel, volunteer] of this.#callers) {

@@ -1,6 +1,7 @@
 import { areaOf, type Region } from "../../worker/index.ts";
 import { poseFolder, type FarmStore, type IsSuspect, type Job, type Plan, type StoredTile } from "../store/index.ts";
 import { cellsIn, Grid, type Span } from "./grid.ts";
+import { overviewOf } from "./order.ts";
 import { framesPerSegment } from "./plan.ts";
 
 /** Compacting holds a whole frame in memory, and pays only where there are many frames. */
@@ -24,9 +25,12 @@ interface Entry {
 /** What is stored of a job. Equal frames count as one piece of work, known by the first of them. */
 export class Ledger {
   readonly grid: Grid;
-  /** What was missing when the ledger was read. */
+  /** What was missing when the ledger was read, in the order in which to trace it. */
   readonly missing = new Map<number, Span[]>();
   readonly #entries = new Map<string, Entry>();
+  readonly #byFrame: Entry[] = [];
+  /** The frames under which the overview is traced. */
+  readonly #overview: Set<number>;
   #cellsLeft = 0;
   #framesDone = 0;
 
@@ -47,16 +51,22 @@ export class Ledger {
     regionsOf: (pose: string) => Region[],
   ) {
     this.grid = new Grid(job);
+    const inOrder = new Map<number, Span[]>();
     for (const [frame, pose] of plan.poses.entries()) {
       if (!this.#entries.has(pose)) {
         const gaps = this.#gapsIn(regionsOf(pose));
-        if (gaps.length > 0) this.missing.set(frame, gaps);
+        if (gaps.length > 0) inOrder.set(frame, gaps);
         this.#entries.set(pose, { frame, cellsLeft: cellsIn(gaps), copies: 0 });
         this.#cellsLeft += cellsIn(gaps);
       }
       const entry = this.#entries.get(pose)!;
       entry.copies++;
+      this.#byFrame.push(entry);
       if (entry.cellsLeft === 0) this.#framesDone++;
+    }
+    this.#overview = new Set(overviewOf(job).map((frame) => this.firstLike(frame)));
+    for (const frame of [...this.#overview, ...inOrder.keys()]) {
+      if (inOrder.has(frame)) this.missing.set(frame, inOrder.get(frame)!);
     }
   }
 
@@ -72,6 +82,10 @@ export class Ledger {
     return this.#entryOf(frame).cellsLeft === 0;
   }
 
+  isBegun(frame: number): boolean {
+    return this.#entryOf(frame).cellsLeft < this.grid.cells;
+  }
+
   /** The frame under whose number this one is traced. */
   firstLike(frame: number): number {
     return this.#entryOf(frame).frame;
@@ -79,7 +93,8 @@ export class Ledger {
 
   mayOpen(frame: number): boolean {
     const { job, store } = this;
-    return !job.keepsOnlyVideo || frame < store.framesEncoded(job.id) + MOST_SEGMENTS_AHEAD * framesPerSegment(job);
+    if (!job.keepsOnlyVideo || this.#overview.has(frame)) return true;
+    return frame < store.framesEncoded(job.id) + MOST_SEGMENTS_AHEAD * framesPerSegment(job);
   }
 
   /** Stores and counts a tile, and compacts its frame if that is now whole. */
@@ -120,7 +135,7 @@ export class Ledger {
   }
 
   #entryOf(frame: number): Entry {
-    return this.#entries.get(this.plan.poses[frame])!;
+    return this.#byFrame[frame];
   }
 
   #gapsIn(regions: Region[]): Span[] {

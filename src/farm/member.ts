@@ -1,5 +1,6 @@
 import type { Channel } from "./channel.ts";
 import type { Standing } from "./roster.ts";
+import type { Route } from "./wire.ts";
 
 export interface MemberStatus {
   id: number;
@@ -12,6 +13,10 @@ export interface MemberStatus {
   frame?: number;
   /** What it has added to the running job. */
   pixels: number;
+  /** Lately, and as the coordinator saw them stored. */
+  pixelsPerSecond?: number;
+  /** As of the latest survey. */
+  route?: Route;
   problem?: string;
 }
 

@@ -1,4 +1,5 @@
 import type { DataConnection } from "peerjs";
+import { routeOf } from "./route.ts";
 import type { OnWire, Wire } from "./wire.ts";
 
 const FULL_BYTES = 512 * 1024;
@@ -27,6 +28,7 @@ export function handOver(connection: DataConnection, onWire: OnWire): void {
     },
     send: (chunk) => void connection.send(chunk),
     close: hangUp,
+    route: () => routeOf(peerConnection),
   };
   dataChannel.bufferedAmountLowThreshold = FULL_BYTES / 2;
   dataChannel.addEventListener("bufferedamountlow", () => wire.listener?.drained());

@@ -1,4 +1,4 @@
-import { isTile } from "../../worker/index.ts";
+import { areaOf, isTile } from "../../worker/index.ts";
 import type { FarmStore, IsSuspect, Job } from "../store/index.ts";
 import type { Shipment } from "./assets.ts";
 import { Checkers } from "./checkers.ts";
@@ -13,6 +13,8 @@ import type { Roster } from "./roster.ts";
 import type { Random } from "./samples.ts";
 import { BLURRED_LEASE_MS, Scheduler, type Claim, type Command } from "./scheduler.ts";
 import { Seeder } from "./seeder.ts";
+import { Speedometer } from "./speedometer.ts";
+import type { Tally } from "./tally.ts";
 
 const TICK_MS = 500;
 /** How many cancelled leases may still be answered by one volunteer. */
@@ -22,6 +24,7 @@ const OUT_OF_TURN = "The volunteer spoke out of turn.";
 export interface RunOptions {
   job: Job;
   ledger: Ledger;
+  tally: Tally;
   shipment: Shipment;
   store: FarmStore;
   clock: Clock;
@@ -34,6 +37,8 @@ export interface RunOptions {
   onChange(): void;
   onFinished(): void;
   onStoreFailed(error: unknown): void;
+  /** The last volunteer that was to trace the job has failed. */
+  onHopeless(reason: string): void;
 }
 
 type ReportOf<Type> = Extract<ToCoordinator, { type: Type }>;
@@ -43,6 +48,7 @@ interface Guest {
   claims: Claim[];
   /** An honest result can cross its own cancellation. */
   cancelled: Set<number>;
+  speedometer: Speedometer;
 }
 
 /** One job from when it starts until it ends or is stopped: carries out the scheduler's commands and stores results. */
@@ -61,7 +67,7 @@ export class Run {
   #isStopped = false;
 
   constructor(readonly options: RunOptions) {
-    const { job, ledger, clock, store, roster, random, unchecked } = options;
+    const { job, ledger, tally, clock, store, roster, random, unchecked } = options;
     this.#frameNumbered = frameFinder(job);
     this.#seeder = new Seeder(job.manifest.hash, options.shipment, clock, random);
     const checkers = (this.#checkers = new Checkers(roster, job.format, (error) => this.#storeFailed(error)));
@@ -83,10 +89,18 @@ export class Run {
     );
     this.#stopTicking = every(clock, TICK_MS, () => {
       this.forecast.sample(clock.nowMs(), ledger.cellsLeft);
+      tally.tick(clock.nowMs());
+      for (const [{ status }, { speedometer }] of this.#guests) {
+        status.pixelsPerSecond = status.activity === "working" ? speedometer.read(clock.nowMs()) : undefined;
+      }
       this.#carryOut(this.#scheduler.tick(clock.nowMs()));
       this.#review();
       options.onChange();
     });
+  }
+
+  get leasedFrames(): Set<number> {
+    return this.#scheduler.leasedFrames;
   }
 
   /** Whether a check could yet throw out part of this frame. */
@@ -96,7 +110,7 @@ export class Run {
 
   invite(member: Member): void {
     const { channel, status } = member;
-    this.#guests.set(member, { claims: [], cancelled: new Set() });
+    this.#guests.set(member, { claims: [], cancelled: new Set(), speedometer: new Speedometer() });
     const { job } = this.options;
     Object.assign(status, {
       activity: "loading",
@@ -136,7 +150,9 @@ export class Run {
         return this.#employ(member, Math.min(report.threads, member.status.threads));
       case "failed":
         Object.assign(member.status, { activity: "failed", problem: report.reason });
-        return this.dismiss(member);
+        this.dismiss(member);
+        if ([...this.#guests.keys()].every(({ onlyChecks }) => onlyChecks)) this.options.onHopeless(report.reason);
+        return;
       case "tile":
         return this.#accept(member, report);
       case "sample":
@@ -149,6 +165,7 @@ export class Run {
     this.#isStopped = true;
     this.#stopTicking();
     this.#checkers.stop();
+    void this.options.tally.save();
   }
 
   #noteClaim(member: Member, { frame: number, region }: ReportOf<"holding">): void {
@@ -182,7 +199,7 @@ export class Run {
     this.#carryOut(this.#scheduler.delivered(member, lease, traceMs, clock.nowMs()));
     const onStored = (): void => {
       if (this.#isStopped) return;
-      member.status.pixels += region.width * region.height;
+      this.#credit(member, areaOf(region));
       if (this.frameInView === undefined || ledger.isDone(this.frameInView)) this.frameInView = frame;
       this.#inspector.whenRoom(member.volunteer, () => {
         if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
@@ -194,6 +211,14 @@ export class Run {
     const stored = ledger.put(frame, { region, tile, maker });
     this.#inspector.add({ frame, region, maker, stored });
     stored.then(onStored, (error) => this.#storeFailed(error));
+  }
+
+  #credit(member: Member, pixels: number): void {
+    const { tally, roster, clock } = this.options;
+    const { volunteer, status } = member;
+    status.pixels += pixels;
+    this.#guests.get(member)?.speedometer.add(pixels);
+    if (roster.standingOf(volunteer) !== "caught") tally.add(clock.nowMs(), { volunteer, name: status.name, pixels });
   }
 
   /** Starts the checks that are due, or ends the job if all is stored and checked. */
@@ -210,6 +235,7 @@ export class Run {
   /** The verdict is stored first, so that a crash halfway is made good when the job next begins. */
   async #purge(volunteer: string): Promise<void> {
     this.#purges++;
+    this.options.tally.strikeOff(volunteer);
     await this.options.convict(volunteer);
     if (this.#isStopped) return;
     await this.options.roster.purge((isSuspect) => this.#redo(isSuspect));

@@ -77,6 +77,10 @@ export class Scheduler<Who> {
     return [...this.#hands.values()].filter(({ leases, unstored }) => leases.size + unstored > 0).map(({ who }) => who);
   }
 
+  get leasedFrames(): Set<number> {
+    return new Set([...this.#pieces].map(({ frame }) => frame));
+  }
+
   /** For work that was stored and has been thrown out. */
   redo(lost: Claim[], nowMs: number): Command<Who>[] {
     for (const { frame, span } of lost) this.#backlog.giveBack(frame, span);

@@ -5,6 +5,12 @@ export interface WireListener {
   closed(): void;
 }
 
+/** How a wire gets from one machine to the other. */
+export interface Route {
+  isRelayed: boolean;
+  roundTripMs?: number;
+}
+
 /** An ordered, reliable pipe for small chunks. It may go silent without ever closing. */
 export interface Wire {
   listener?: WireListener;
@@ -12,6 +18,8 @@ export interface Wire {
   readonly isFull: boolean;
   send(chunk: Uint8Array<ArrayBuffer>): void;
   close(): void;
+  /** A wire inside one page has none. */
+  route?(): Promise<Route | undefined>;
 }
 
 /** What tells this connection from any other: the DTLS certificate fingerprints of its two ends. */

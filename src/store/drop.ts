@@ -1,7 +1,7 @@
 import type { Region } from "../../worker/index.ts";
-import { folderOf, parseTileKey, poseFolder, segmentKey, tileEntry, tilesIn } from "./keys.ts";
+import { folderOf, frameFolder, parseTileKey, poseFolder, segmentKey, tileEntry, tilesIn } from "./keys.ts";
 import { neededPoses, type JobRecords } from "./needs.ts";
-import type { StoredTile } from "./records.ts";
+import type { Segment, StoredTile } from "./records.ts";
 import type { Shelf } from "./shelf.ts";
 
 export type IsSuspect = (maker: string) => boolean;
@@ -18,15 +18,15 @@ async function dropRecord(shelf: Shelf, key: string, isSuspect: IsSuspect): Prom
   return gone.map(({ region }) => region);
 }
 
-/** Deletes a job's suspect segments, and readies it to do again what it is losing. */
+/** Deletes a job's tainted segments, and readies it to do again what it is losing. */
 async function reopen(
   shelf: Shelf,
   records: JobRecords,
-  isSuspect: IsSuspect,
+  isTainted: (segment: Segment) => boolean,
   isIntact: (folder: string) => boolean,
 ): Promise<void> {
   const { job, plan } = records;
-  const tainted = records.segments.filter(({ makers }) => makers.some(isSuspect));
+  const tainted = records.segments.filter(isTainted);
   const segments = records.segments.filter((segment) => !tainted.includes(segment));
   const lost = [...neededPoses({ job, plan, segments })].filter((pose) => !isIntact(poseFolder(plan, pose)));
   const changes: [string, unknown][] = [];
@@ -47,11 +47,29 @@ export async function dropWork(shelf: Shelf, jobs: JobRecords[], isSuspect: IsSu
   const tainted = keys.filter((key) => parseTileKey(key).makers.some(isSuspect));
   const intact = new Set(keys.map(folderOf));
   for (const key of tainted) intact.delete(folderOf(key));
-  for (const records of jobs) await reopen(shelf, records, isSuspect, (folder) => intact.has(folder));
+  const isTainted = ({ makers }: Segment): boolean => makers.some(isSuspect);
+  for (const records of jobs) await reopen(shelf, records, isTainted, (folder) => intact.has(folder));
   const dropped = new Map<string, Region[]>();
   for (const key of tainted) {
     const regions = await dropRecord(shelf, key, isSuspect);
     dropped.set(folderOf(key), [...(dropped.get(folderOf(key)) ?? []), ...regions]);
   }
   return dropped;
+}
+
+/** Deletes some of a job's frames and the segments that show them, there and in every job that needs the same pixels. */
+export async function dropFrames(shelf: Shelf, jobs: JobRecords[], jobId: string, frames: number[]): Promise<void> {
+  const own = jobs.find(({ job }) => job.id === jobId)!;
+  const doomed = new Set(frames.map((frame) => frameFolder(own.plan, frame)));
+  const keys = await shelf.keys("tile/");
+  const intact = new Set(keys.map(folderOf).filter((folder) => !doomed.has(folder)));
+  for (const records of jobs) {
+    const { job, plan } = records;
+    // Another job that keeps only its video would have to trace whole segments again.
+    const isSpared = job.keepsOnlyVideo && records !== own;
+    const isTainted = ({ start, end }: Segment): boolean =>
+      !isSpared && plan.poses.slice(start, end).some((pose) => doomed.has(poseFolder(plan, pose)));
+    await reopen(shelf, records, isTainted, (folder) => intact.has(folder));
+  }
+  await shelf.delete(keys.filter((key) => doomed.has(folderOf(key))));
 }

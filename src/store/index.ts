@@ -1,13 +1,13 @@
 import { areaOf, wholeOf, type Region } from "../../worker/index.ts";
-import { dropWork, type IsSuspect } from "./drop.ts";
+import { dropFrames, dropWork, type IsSuspect } from "./drop.ts";
 import { folderOf, frameFolder, parseSegmentKey, parseTileKey, poseFolder } from "./keys.ts";
 import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
-import type { FarmKeys, Job, Plan, Segment, StoredTile } from "./records.ts";
+import type { FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
 
 export { keepingIn, poseFolder };
-export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile };
+export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
 
 /** The number is the version of the keys and records. */
 const DATABASE = "tabfarm-3";
@@ -72,6 +72,23 @@ export class FarmStore {
 
   plan(jobId: string): Promise<Plan> {
     return this.#need(`plan/${jobId}`);
+  }
+
+  tally(jobId: string): Promise<TallyRecord | undefined> {
+    return this.#shelf.get(`tally/${jobId}`);
+  }
+
+  putTally(jobId: string, tally: TallyRecord): Promise<void> {
+    return this.#putBeside(jobId, "tally", tally);
+  }
+
+  /** What the job's scene was opened from, in whatever form its opener gave it. */
+  source<Source extends object>(jobId: string): Promise<Source | undefined> {
+    return this.#shelf.get(`source/${jobId}`);
+  }
+
+  putSource(jobId: string, source: object): Promise<void> {
+    return this.#putBeside(jobId, "source", source);
   }
 
   /** By hash. */
@@ -140,10 +157,12 @@ export class FarmStore {
 
   /** Deletes what suspects made, in every job, and queues finished jobs that lose by it. Gives what went, by folder. */
   dropWork(isSuspect: IsSuspect): Promise<Map<string, Region[]>> {
-    return this.#inTurn(async () => {
-      await Promise.allSettled(this.#tileWrites);
-      return dropWork(this.#shelf, await this.#allRecords(), isSuspect).finally(() => this.drops++);
-    });
+    return this.#drop((jobs) => dropWork(this.#shelf, jobs, isSuspect));
+  }
+
+  /** Deletes frames, so that they are traced again, and queues finished jobs that lose by it. */
+  dropFrames(jobId: string, frames: number[]): Promise<void> {
+    return this.#drop((jobs) => dropFrames(this.#shelf, jobs, jobId, frames));
   }
 
   /** In order. */
@@ -181,9 +200,9 @@ export class FarmStore {
     await this.updateJob(changed);
   }
 
-  /** Deletes a job, and with it everything that no other job needs. */
-  deleteJob(jobId: string): Promise<void> {
-    return this.#sweep((job) => (job.id === jobId ? [] : [job]));
+  /** Deletes jobs, and with them everything that no other job needs. */
+  deleteJobs(jobIds: string[]): Promise<void> {
+    return this.#sweep((job) => (jobIds.includes(job.id) ? [] : [job]));
   }
 
   /** Deletes what no job needs, were each job what `asIf` makes of it. */
@@ -193,6 +212,20 @@ export class FarmStore {
       const keys = await this.#shelf.keys("");
       const jobs = await Promise.all((await this.jobs()).flatMap(asIf).map((job) => this.#recordsOf(job)));
       await this.#shelf.delete(unneeded(keys, jobs));
+    });
+  }
+
+  #drop<Result>(deletion: (jobs: JobRecords[]) => Promise<Result>): Promise<Result> {
+    return this.#inTurn(async () => {
+      await Promise.allSettled(this.#tileWrites);
+      return deletion(await this.#allRecords()).finally(() => this.drops++);
+    });
+  }
+
+  /** Writes nothing for a job that was deleted. */
+  #putBeside(jobId: string, kind: string, value: unknown): Promise<void> {
+    return this.#inTurn(async () => {
+      if (await this.#shelf.get(`job/${jobId}`)) await this.#shelf.write([[`${kind}/${jobId}`, value]]);
     });
   }
 

@@ -28,6 +28,8 @@ export interface Job {
   keepsOnlyVideo?: boolean;
   /** Only CPUs trace it, so its bytes are the same every time. */
   isExact?: boolean;
+  /** The folder of scenes that it came from. Such a job gives way to the next if nobody can trace it. */
+  folderId?: string;
   manifest: { hash: string; size: number };
   /** The hashes of the manifest and of each file. */
   assets: string[];
@@ -39,6 +41,18 @@ export interface Plan {
   poses: string[];
   /** By pose, the folders of whole frames that an earlier kernel made. */
   kept?: Record<string, string>;
+}
+
+/** What `Tally` keeps. */
+export interface TallyRecord {
+  /** A bit for each frame. It is missing until the job first runs. */
+  reused?: Uint8Array;
+  /** By volunteer. */
+  credits: Map<string, { name: string; pixels: number }>;
+  runMs: number;
+  spellMs: number;
+  /** The pixels stored in each `spellMs` of running. */
+  spells: number[];
 }
 
 export interface StoredTile {

@@ -76,7 +76,7 @@ test("when only the video is kept, frames give way to segments, and a liar's seg
   const ledger = await desk.submit(700, { keepsOnlyVideo: true });
   const encodeNext = () => segmenterOf(ledger).encodeNext((frame) => ledger.isDone(frame));
   for (let frame = 0; frame < 250; frame++) await putFrame(ledger, frame, frame, ["", frame === 130 ? "liar" : ""]);
-  expect([479, 480].map((frame) => ledger.mayOpen(frame))).toEqual([true, false]);
+  expect([479, 480, 481].map((frame) => ledger.mayOpen(frame))).toEqual([true, true, false]);
   expect([await encodeNext(), await encodeNext(), await encodeNext()]).toEqual([true, true, false]);
   expect(ledger.mayOpen(699)).toBe(true);
   expect(desk.keys("tile/")).toHaveLength(10);

@@ -1,0 +1,123 @@
+import type { FarmStore, Job, TallyRecord } from "../store/index.ts";
+import { hasBit, noBits, setBit } from "./bits.ts";
+
+/** When a job outlasts this many spells, they are joined in pairs. */
+const MOST_SPELLS = 120;
+const FIRST_SPELL_MS = 1000;
+/** A hidden tab may get one timer a minute. A longer silence means that the machine slept. */
+const LONGEST_SILENCE_MS = 90_000;
+const SAVE_MS = 2000;
+const MOST_CREDITS = 1000;
+const OTHERS = { volunteer: "others", name: "Everyone else" };
+
+export interface Credit {
+  volunteer: string;
+  name: string;
+  pixels: number;
+}
+
+/** The history of a job: who traced how much, how fast it went, and which frames it found stored. */
+export class Tally {
+  /** How many frames were stored before the job first ran. */
+  framesReused = 0;
+  readonly #record: TallyRecord;
+  #lastMs = 0;
+  #savedMs = 0;
+  #hasNews = false;
+
+  static async read(store: FarmStore, job: Job): Promise<Tally> {
+    return new Tally(store, job, await store.tally(job.id));
+  }
+
+  private constructor(
+    readonly store: FarmStore,
+    readonly job: Job,
+    record?: TallyRecord,
+  ) {
+    this.#record = record ?? { credits: new Map(), runMs: 0, spellMs: FIRST_SPELL_MS, spells: [] };
+    for (let frame = 0; frame < job.frames; frame++) if (this.isReused(frame)) this.framesReused++;
+  }
+
+  /** From the first tile on, without pauses. */
+  get runMs(): number {
+    return this.#record.runMs;
+  }
+
+  /** Largest first. */
+  get credits(): Credit[] {
+    const credits = [...this.#record.credits].map(([volunteer, credit]) => ({ volunteer, ...credit }));
+    return credits.sort((a, b) => b.pixels - a.pixels);
+  }
+
+  /** Pixels stored a second, in each whole spell of the running time. */
+  get throughput(): { spellMs: number; rates: number[] } {
+    const { spellMs, spells } = this.#record;
+    return { spellMs, rates: spells.slice(0, -1).map((pixels) => (1000 * pixels) / spellMs) };
+  }
+
+  isReused(frame: number): boolean {
+    return this.#record.reused !== undefined && hasBit(this.#record.reused, frame);
+  }
+
+  /** Call it whenever the job starts or goes on. */
+  begin(nowMs: number, isDone: (frame: number) => boolean): Promise<void> {
+    const reused = noBits(this.job.frames);
+    const before = this.framesReused;
+    this.framesReused = 0;
+    for (let frame = 0; frame < this.job.frames; frame++) {
+      if (!isDone(frame) || (this.#record.reused && !this.isReused(frame))) continue;
+      setBit(reused, frame);
+      this.framesReused++;
+    }
+    this.#hasNews ||= !this.#record.reused || this.framesReused !== before;
+    this.#record.reused = reused;
+    this.#lastMs = nowMs;
+    return this.save();
+  }
+
+  add(nowMs: number, { volunteer, name, pixels }: Credit): void {
+    const { credits, spells } = this.#record;
+    this.#advance(nowMs);
+    if (spells.length === 0) spells.push(0);
+    spells[spells.length - 1] += pixels;
+    const credited = credits.has(volunteer) || credits.size < MOST_CREDITS ? { volunteer, name } : OTHERS;
+    credits.set(credited.volunteer, {
+      name: credited.name,
+      pixels: pixels + (credits.get(credited.volunteer)?.pixels ?? 0),
+    });
+    this.#hasNews = true;
+  }
+
+  strikeOff(volunteer: string): void {
+    if (this.#record.credits.delete(volunteer)) this.#hasNews = true;
+  }
+
+  tick(nowMs: number): void {
+    this.#advance(nowMs);
+    if (nowMs - this.#savedMs >= SAVE_MS) void this.save();
+  }
+
+  /** No frame depends on it, so a store that has no room is left for the tiles to report. */
+  async save(): Promise<void> {
+    if (!this.#hasNews) return;
+    [this.#hasNews, this.#savedMs] = [false, this.#lastMs];
+    await this.store.putTally(this.job.id, this.#record).catch(() => (this.#hasNews = true));
+  }
+
+  #advance(nowMs: number): void {
+    const record = this.#record;
+    const { spells } = record;
+    const passedMs = nowMs - this.#lastMs;
+    this.#lastMs = nowMs;
+    if (spells.length === 0 || passedMs > LONGEST_SILENCE_MS) return;
+    record.runMs += passedMs;
+    while (spells.length <= Math.floor(record.runMs / record.spellMs)) {
+      if (spells.length < MOST_SPELLS) spells.push(0);
+      else {
+        for (let at = 0; at < MOST_SPELLS / 2; at++) spells[at] = spells[2 * at] + spells[2 * at + 1];
+        spells.length = MOST_SPELLS / 2;
+        record.spellMs *= 2;
+      }
+    }
+  }
+}
