@@ -5,6 +5,7 @@ import { DIALECTS } from "../formats/minirt/dialects.ts";
 import { ENVIRONMENTS, LAMP_UNITS } from "../formats/types.ts";
 import { LIMITS } from "../scene/limits.ts";
 import { tell, tellError, useJson } from "./events.ts";
+import type { JoinOptions } from "./farm/join.ts";
 import { decimal, frameRanges, positiveOrOff, size, whole } from "./option-values.ts";
 import type { RenderOptions } from "./render.ts";
 import type { FileOptions } from "./scene-files.ts";
@@ -98,6 +99,21 @@ sceneCommand("render")
   .option("--tile <pixels>", "the side of a piece of work", whole(1, LIMITS.frameSidePixels))
   .option("--ffmpeg <program>", 'the ffmpeg for video, or "wasm" for the bundled one')
   .action(async (files: string[], options: RenderOptions) => (await import("./render.ts")).render(files, options));
+
+program
+  .command("join")
+  .description("lend this machine to a farm, without a browser")
+  .argument("[link]", "the farm link, in quotes; --link-file or TABFARM_LINK keeps it out of the process list")
+  .option("--link-file <file>", "holds the link")
+  .option("--name <text>", "what the coordinator sees; default: this machine's name")
+  .option("--exit-when-idle <seconds>", "leave after this long without a job, or a farm", decimal(0.01, 1e6))
+  .addOption(choice("--backend <name>", "auto adds a GPU if there is one", ["auto", "cpu", "gpu"]))
+  .option("--threads <count>", "default: one a core", whole(1, MOST_THREADS))
+  .option("--memory <gigabytes>", "the most that a job may take; default: 3/4 of the machine's", decimal(0.01, 1e6))
+  .option("--json", "tell what happens as lines of JSON on standard output")
+  .action(async (link: string | undefined, options: JoinOptions) =>
+    (await import("./farm/join.ts")).join(link, options),
+  );
 
 function fail(error: unknown): never {
   tellError(error);

@@ -6,6 +6,7 @@ import type { Identity } from "./peer-ids.ts";
 import { handOver, whenAnswered } from "./peer-wire.ts";
 import { CREDENTIAL_SECONDS, type ServerInfo } from "./server-info.ts";
 import { SIGNAL, type Signal } from "./signals.ts";
+import { TROUBLES } from "./troubles.ts";
 import type { OnWire } from "./wire.ts";
 
 /** Short enough that a volunteer with no route hears why within 15 seconds of opening the link. */
@@ -17,15 +18,6 @@ const MOST_CONNECTIONS = 400;
 const MOST_CONNECTIONS_A_PEER = 4;
 const FROM_SERVER = v.object({ type: v.picklist(["OPEN", "ERROR", "ID-TAKEN", "INVALID-KEY"]) });
 const EXPIRY = v.object({ type: v.literal("EXPIRE"), src: v.string() });
-
-const TROUBLES = {
-  noWebRtc: "This browser has no WebRTC, or it is switched off.",
-  noServer: "The farm's server cannot be reached.",
-  absent: "The coordinator's page is not open.",
-  silent: "The coordinator does not answer. Its page may be asleep, or the farm full.",
-  noRoute:
-    "There is no route to the coordinator. A firewall may be blocking UDP between the two browsers; a relay (TURN) gets around that.",
-};
 
 export type Reach = { state: "registered"; server?: ServerInfo } | { state: "unreachable" | "no server there" };
 

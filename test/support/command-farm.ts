@@ -1,0 +1,32 @@
+import { EventEmitter, once } from "node:events";
+import { createInterface } from "node:readline";
+import { onTestFinished } from "vitest";
+import { TABFARM } from "./browser-lab.ts";
+import type { Place } from "./browser-network.ts";
+
+/** The built command with --json, running in `place` until the test ends. Its own files go in `home`. */
+export function startCommand(place: Place, home: string, words: string[], { env = {}, prefix = [] } = {}) {
+  const child = place.spawn([...prefix, process.execPath, TABFARM, ...words, "--json"], {
+    cwd: home,
+    env: { ...process.env, XDG_DATA_HOME: `${home}/data`, XDG_CACHE_HOME: `${home}/cache`, ...env },
+  });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const [events, news] = [[], new EventEmitter()];
+  createInterface(child.stdout).on("line", (line) => (events.push(JSON.parse(line)), news.emit("news")));
+  let status;
+  const ended = once(child, "close").then(([code, signal]) => ((status = code ?? signal), news.emit("news"), status));
+  return {
+    child,
+    events,
+    /** Its exit status, or the signal that killed it. */
+    ended,
+    /** The first event of a type that passes the test, whether it has come already or comes later. */
+    async event(type: string, isWanted = Boolean) {
+      for (; ; await once(news, "news")) {
+        const found = events.find((event) => event.type === type && isWanted(event));
+        if (found) return found;
+        if (status !== undefined) throw new Error(`It ended with no such ${type}: ${JSON.stringify(events)}`);
+      }
+    },
+  };
+}
