@@ -1,7 +1,16 @@
-import { areaOf, paste, PIXEL_WORDS, wholeOf, type PixelFormat, type Region, type Size } from "../../worker/index.ts";
+import {
+  areaOf,
+  paste,
+  PIXEL_WORDS,
+  wholeOf,
+  type Patch,
+  type PixelFormat,
+  type Region,
+  type Size,
+} from "../../worker/index.ts";
 import { Pace } from "../farm/pace.ts";
 import type { WorkerPool } from "../farm/pool.ts";
-import { Sweep } from "./sweep.ts";
+import { runsOf, Sweep } from "./sweep.ts";
 
 /** Keeps threads busy while this one encodes. Beside a GPU, so long a queue would hold up the end of each frame. */
 const TILES_PER_THREAD = { alone: 8, besideGpu: 2 };
@@ -25,9 +34,22 @@ export interface Gpu {
   onFailed(error: unknown): void;
 }
 
-interface OpenFrame {
+export interface Resumption {
+  /** Whole rows that are traced already. They may overlap. */
+  bands: Patch<Uint8Array>[];
+  /** Hears of each region that is traced, with the whole frame's pixels. */
+  onTraced?(this: void, region: Region, pixels: Uint8Array, isWhole: boolean): void;
+}
+
+export interface Tally {
+  advance(pixels: number): void;
+  inherit(pixels: number): void;
+}
+
+interface OpenFrame extends Pick<Resumption, "onTraced"> {
   frame: number;
-  sweep: Sweep;
+  /** One for each stretch of rows to trace. */
+  sweeps: Sweep[];
   pixels?: Uint8Array;
   pixelsLeft: number;
   resolve(pixels: Uint8Array): void;
@@ -45,7 +67,7 @@ export class Dealer {
   constructor(
     private readonly layout: Layout,
     readonly cpu: Pool,
-    private readonly onPixels: (count: number) => void,
+    private readonly tally: Tally,
   ) {}
 
   addGpu(gpu: Gpu): void {
@@ -53,10 +75,23 @@ export class Dealer {
     this.#deal();
   }
 
-  trace(frame: number): Promise<Uint8Array> {
+  trace(frame: number, { bands, onTraced }: Resumption = { bands: [] }): Promise<Uint8Array> {
     const { frame: size, tile } = this.layout;
+    const isKept = new Uint8Array(size.height);
+    for (const { region } of bands) isKept.fill(1, region.y, region.y + region.height);
+    const gaps = [...runsOf(size.height, (y) => !isKept[y])].map(([y, end]) => ({
+      ...wholeOf(size),
+      y,
+      height: end - y,
+    }));
+    const pixelsLeft = gaps.reduce((sum, gap) => sum + areaOf(gap), 0);
     return new Promise((resolve, reject) => {
-      this.#open.add({ frame, sweep: new Sweep(size, tile), pixelsLeft: areaOf(size), resolve, reject });
+      const sweeps = gaps.map((gap) => new Sweep(gap, tile));
+      const open: OpenFrame = { frame, sweeps, pixelsLeft, onTraced, resolve, reject };
+      for (const band of bands) this.#paste(open, band);
+      this.tally.inherit(areaOf(size) - pixelsLeft);
+      if (pixelsLeft === 0) return resolve(open.pixels!);
+      this.#open.add(open);
       this.#deal();
     });
   }
@@ -70,15 +105,16 @@ export class Dealer {
   #deal(): void {
     const [gpu, underWay] = [this.#gpu, this.#underWay];
     const perThread = gpu?.isAlone ? 0 : TILES_PER_THREAD[gpu ? "besideGpu" : "alone"];
-    for (const open of this.#open) {
-      let region: Region | undefined;
-      while (gpu && underWay.gpu < this.#gpuRegions(gpu) && (region = open.sweep.takeLast(this.#gpuTiles))) {
-        void this.#traceOnGpu(gpu, open, region);
+    for (const open of this.#open)
+      for (const sweep of open.sweeps) {
+        let region: Region | undefined;
+        while (gpu && underWay.gpu < this.#gpuRegions(gpu) && (region = sweep.takeLast(this.#gpuTiles))) {
+          void this.#traceOnGpu(gpu, open, sweep, region);
+        }
+        while (underWay.cpu < perThread * this.cpu.size && (region = sweep.takeFirst())) {
+          void this.#traceOnCpu(open, region);
+        }
       }
-      while (underWay.cpu < perThread * this.cpu.size && (region = open.sweep.takeFirst())) {
-        void this.#traceOnCpu(open, region);
-      }
-    }
   }
 
   /** As many again are being denoised. */
@@ -104,7 +140,7 @@ export class Dealer {
     this.#deal();
   }
 
-  async #traceOnGpu(gpu: Gpu, open: OpenFrame, region: Region): Promise<void> {
+  async #traceOnGpu(gpu: Gpu, open: OpenFrame, sweep: Sweep, region: Region): Promise<void> {
     const startMs = performance.now();
     this.#underWay.gpu++;
     try {
@@ -112,7 +148,7 @@ export class Dealer {
       this.#keep(open, region, new Uint8Array(await gpu.pool.trace(open.frame, region)));
       this.#pace.record(areaOf(region) / areaOf(this.layout.tile), performance.now() - startMs);
     } catch (error) {
-      open.sweep.giveBack(region);
+      sweep.giveBack(region);
       this.#gpu?.onFailed(error);
       this.#gpu = undefined;
     }
@@ -121,16 +157,19 @@ export class Dealer {
   }
 
   #keep(open: OpenFrame, region: Region, pixels: Uint8Array): void {
-    const { frame, format } = this.layout;
-    if (areaOf(region) === areaOf(frame)) open.pixels = pixels;
-    else {
-      open.pixels ??= new Uint8Array(areaOf(frame) * PIXEL_WORDS[format] * 4);
-      paste({ region, pixels }, { region: wholeOf(frame), pixels: open.pixels });
-    }
-    this.onPixels(areaOf(region));
+    const whole = areaOf(region) === areaOf(this.layout.frame) ? pixels : this.#paste(open, { region, pixels });
     open.pixelsLeft -= areaOf(region);
+    open.onTraced?.(region, whole, open.pixelsLeft === 0);
+    this.tally.advance(areaOf(region));
     if (open.pixelsLeft > 0) return;
     this.#open.delete(open);
-    open.resolve(open.pixels);
+    open.resolve(whole);
+  }
+
+  #paste(open: OpenFrame, patch: Patch<Uint8Array>): Uint8Array {
+    const { frame, format } = this.layout;
+    open.pixels ??= new Uint8Array(areaOf(frame) * PIXEL_WORDS[format] * 4);
+    paste(patch, { region: wholeOf(frame), pixels: open.pixels });
+    return open.pixels;
   }
 }

@@ -1,5 +1,5 @@
 import { access, constants, mkdir, stat } from "node:fs/promises";
-import { dirname, extname, isAbsolute } from "node:path";
+import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import { causeOf } from "./messages.ts";
 
 const FORMATS = {
@@ -17,6 +17,10 @@ export interface Destination {
   format: (typeof FORMATS)[keyof typeof FORMATS];
   /** One for each frame in an image format, else one in all. */
   paths: string[];
+  /** Whether each frame has a name of its own, so that other processes may be writing the rest. */
+  isNumbered: boolean;
+  /** Where unfinished work is kept. */
+  workFolder: string;
 }
 
 export const isImageFormat = (format: Destination["format"]): format is "png" | "jpeg" | "exr" =>
@@ -35,14 +39,19 @@ export function sceneOutputName(file: string | undefined): string {
   );
 }
 
+const workFolderOf = (name: string): string => join(dirname(name), `.${basename(name)}.unfinished`);
+
 export function destinationOf(name: string, frames: number[]): Destination {
   const format = FORMATS[extname(name).toLowerCase() as keyof typeof FORMATS] as Destination["format"] | undefined;
   if (!format) throw new Error(`${name}: the output's name must end in ${Object.keys(FORMATS).join(", ")}`);
-  if (!isImageFormat(format)) return { format, paths: [name] };
+  if (!isImageFormat(format)) return { format, paths: [name], isNumbered: false, workFolder: workFolderOf(name) };
   const pattern = frames.length > 1 && name.search(NUMBER_PATTERN) < 0 ? numbered(name) : name;
   const pathOf = (frame: number): string =>
     pattern.replace(NUMBER_PATTERN, (_, digits = 0) => `${frame}`.padStart(Number(digits), "0"));
-  return { format, paths: frames.map(pathOf) };
+  const numberAt = pattern.search(NUMBER_PATTERN);
+  // The number may be in a folder's name, and the work folder must lie outside all of those.
+  const flat = numberAt < 0 ? pattern : pattern.slice(0, numberAt) + pattern.slice(numberAt).replace(/[\\/]/g, "-");
+  return { format, paths: frames.map(pathOf), isNumbered: numberAt >= 0, workFolder: workFolderOf(flat) };
 }
 
 async function existing(path: string): Promise<{ identity: string; isFile: boolean } | undefined> {

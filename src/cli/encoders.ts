@@ -47,18 +47,18 @@ const startThread: StartWasm = (task, { onLog, onProgress }) => {
   return { result, terminate: () => void worker.terminate() };
 };
 
-/** Some systems ship an ffmpeg without x264. */
-const hasX264 = (program: string): Promise<boolean> =>
-  promisify(execFile)(program, ["-hide_banner", "-encoders"]).then(
-    ({ stdout }) => /\slibx264\s/.test(stdout),
-    () => false,
+/** Its banner, which gives its version. Nothing for an ffmpeg without x264, which some systems ship. */
+const bannerOf = (program: string): Promise<string | undefined> =>
+  promisify(execFile)(program, ["-encoders"]).then(
+    ({ stdout, stderr }) => (/\slibx264\s/.test(stdout) ? stderr : undefined),
+    () => undefined,
   );
 
-/** The system's ffmpeg takes the whole video as one stream. */
+/** The system's ffmpeg takes any length of video as one stream. */
 export async function chooseEncoder(choice: string | undefined): Promise<Encoder> {
   const program = choice ?? "ffmpeg";
-  if (choice !== "wasm" && (await hasX264(program)))
-    return { segmentBytes: Infinity, run: (job) => runProgram(program, job) };
+  const name = choice === "wasm" ? undefined : await bannerOf(program);
+  if (name !== undefined) return { name, segmentBytes: Infinity, run: (job) => runProgram(program, job) };
   if (choice === undefined || choice === "wasm") return wasmEncoder(startThread, WASM_SEGMENT_BYTES);
   throw new Error(`--ffmpeg ${choice} is not an ffmpeg with libx264`);
 }

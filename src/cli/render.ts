@@ -1,16 +1,18 @@
-import type { BackendChoice } from "../../worker/index.ts";
+import { areaOf, type BackendChoice } from "../../worker/index.ts";
 import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
 import { JPEG_QUALITY } from "../output/jpeg.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Settings } from "../scene/index.ts";
-import { destinationOf, prepare, sceneOutputName, type Destination } from "./destination.ts";
+import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
 import { note, tell, warn } from "./events.ts";
 import type { GpuHand } from "./gpu.ts";
+import { KeptWork } from "./kept-work.ts";
 import { counted } from "./messages.ts";
 import { formatSeconds, Progress, rounded } from "./progress.ts";
 import { save } from "./save.ts";
 import { openFromDisk, type FileOptions } from "./scene-files.ts";
 import { TracedFrames } from "./traced-frames.ts";
 import { defaultThreads, isWorthAGpu, spareBytesOf, startTracers } from "./tracers.ts";
+import { WorkFolder } from "./work-folder.ts";
 
 /** Options that have a setting's name and type. */
 const SETTINGS = ["fps", "samples", "bounces", "seed", "exposure", "tonemap", "shutter", "transparent"] as const;
@@ -72,9 +74,16 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
   const format = destination.format === "exr" ? "halves" : "bytes";
   const threads = options.threads ?? defaultThreads(document, frames.length);
   const [scene, spareBytes] = [{ ...opened.scene, document }, spareBytesOf(options.memory)];
+  const onInherited = (count: number): void => progress.inherit(count * areaOf(settings));
+  const work = new KeptWork(new WorkFolder(destination.workFolder), { scene, format, backend, frames, onInherited });
   const tracers = await startTracers(scene, format, threads, spareBytes);
-  const plan = { frames, format, tileSide: options.tile } as const;
-  const source = new TracedFrames(document, plan, tracers, (pixels) => progress.advance(pixels));
+  const plan = {
+    frames,
+    format,
+    tileSide: options.tile,
+    isBatched: !isImageFormat(destination.format) && destination.format !== "zip",
+  } as const;
+  const source = new TracedFrames(document, plan, tracers, work, progress);
   let gpu: GpuHand | undefined;
   try {
     if (backend === "gpu" || (backend === "auto" && isWorthAGpu(scene, frames.length, tracers.size, spareBytes))) {
@@ -86,15 +95,19 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
     await save(source, destination, {
       frames,
       ffmpeg,
+      work,
       jpegQuality: options.quality ?? opened.output?.jpegQuality ?? JPEG_QUALITY,
     });
   } finally {
     gpu?.close();
     tracers.close();
     progress.clear();
+    await work.settle();
   }
+  const [mine, count] = [new Set(frames), frameCount(settings)];
+  work.folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
 
-  if (source.allBlack) {
+  if (source.allBlack && progress.inheritedShare === 0) {
     warn(`${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
   }
   const names = [...new Set([destination.paths[0], destination.paths.at(-1)])].join(" to ");
@@ -102,7 +115,7 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
   const { width, height } = settings;
   const event = { type: "result", outputs: destination.paths, frames: frames.length, width, height };
   tell(
-    { ...event, seconds: rounded(progress.seconds) },
+    { ...event, resumedShare: progress.inheritedShare, seconds: rounded(progress.seconds) },
     `Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`,
   );
 }

@@ -6,21 +6,30 @@ import { frameOf, inOrder, range, type EncodeImage, type FrameSource } from "../
 import { encodeJpeg } from "../output/jpeg.ts";
 import { encodePng } from "../output/png.ts";
 import { isImageFormat, type Destination } from "./destination.ts";
-import { writeAtomically } from "./temporary.ts";
+import type { KeptWork } from "./kept-work.ts";
+import { writeAtomically, type Content } from "./temporary.ts";
 
 export interface SaveOptions {
   frames: number[];
   jpegQuality: number;
   ffmpeg?: string;
+  /** Without it, nothing that is encoded outlasts an interruption. */
+  work?: KeptWork;
 }
 
 /** Higher levels take several times as long, for files about a tenth smaller. */
-const deflate: Deflate = (bytes) => promisify(zlibDeflate)(bytes, { level: 2, chunkSize: 1 << 20 });
+export const deflate: Deflate = (bytes) => promisify(zlibDeflate)(bytes, { level: 2, chunkSize: 1 << 20 });
 
-async function saveImages(source: FrameSource, paths: string[], encode: EncodeImage): Promise<void> {
+async function saveImages(
+  source: FrameSource,
+  paths: string[],
+  encode: EncodeImage,
+  { work, jpegQuality }: SaveOptions,
+): Promise<void> {
   const { count, parallelism = 2 } = source;
   const saved = inOrder(range(0, count), parallelism, async (index) => {
-    await writeAtomically(paths[index], await encode(await frameOf(source, index)));
+    const file = async (): Promise<Uint8Array> => encode(await frameOf(source, index));
+    await (work ? work.image(index, paths[index], jpegQuality, file) : writeAtomically(paths[index], await file()));
   });
   while (!(await saved.next()).done);
 }
@@ -32,18 +41,18 @@ export async function save(source: FrameSource, destination: Destination, option
     jpeg: (frame) => encodeJpeg(frame, options.jpegQuality),
     exr: (frame) => encodeExr(frame, deflate),
   } satisfies Record<string, EncodeImage>;
-  if (isImageFormat(format)) return saveImages(source, paths, encoders[format]);
+  if (isImageFormat(format)) return saveImages(source, paths, encoders[format], options);
+  const { frames, work } = options;
+  const write = (content: () => Content): Promise<void> =>
+    work ? work.folder.deliver(frames[0], paths[0], content) : writeAtomically(paths[0], content());
   if (format === "zip") {
     const { zipStream } = await import("../output/zip.ts");
-    return writeAtomically(
-      paths[0],
-      zipStream(source, { numbers: options.frames, extension: "png", encode: encoders.png }),
-    );
+    return write(() => zipStream(source, { numbers: frames, extension: "png", encode: encoders.png, keeper: work }));
   }
   const [{ chooseEncoder }, { encodeWith }] = await Promise.all([
     import("./encoders.ts"),
     import("../output/video.ts"),
   ]);
-  const video = await encodeWith(await chooseEncoder(options.ffmpeg), source, format);
-  return writeAtomically(paths[0], video.stream());
+  const video = await encodeWith(await chooseEncoder(options.ffmpeg), source, format, { keeper: work });
+  return write(() => video.stream());
 }

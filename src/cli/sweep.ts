@@ -1,7 +1,15 @@
-import { cut, overlapOf, wholeOf, type Region, type Size } from "../../worker/index.ts";
+import { cut, overlapOf, type Region, type Size } from "../../worker/index.ts";
+
+/** The stretches of 0 up to `length` where `holds` does, as their starts and ends. */
+export function* runsOf(length: number, holds: (at: number) => boolean): Generator<[start: number, end: number]> {
+  for (let start = 0, end = 0; start < length; start = ++end) {
+    while (end < length && holds(end)) end++;
+    if (end > start) yield [start, end];
+  }
+}
 
 /**
- * Hands out a frame's tiles from both ends: one at a time from the top, and many at once from the bottom. The two
+ * Hands out the tiles of an area from both ends: one at a time from the top, and many at once from the bottom. The two
  * takers' work then meets along one edge, which is all that a denoised frame traces twice.
  */
 export class Sweep {
@@ -11,11 +19,11 @@ export class Sweep {
   #end: number;
 
   constructor(
-    private readonly frame: Size,
+    private readonly area: Region,
     private readonly tile: Size,
   ) {
-    this.#columns = Math.ceil(frame.width / tile.width);
-    this.#end = this.#columns * Math.ceil(frame.height / tile.height);
+    this.#columns = Math.ceil(area.width / tile.width);
+    this.#end = this.#columns * Math.ceil(area.height / tile.height);
   }
 
   takeFirst(): Region | undefined {
@@ -40,6 +48,9 @@ export class Sweep {
   #regionAt(index: number, columns: number, rows: number): Region {
     const { width, height } = this.tile;
     const [x, y] = [(index % this.#columns) * width, Math.floor(index / this.#columns) * height];
-    return overlapOf({ x, y, width: columns * width, height: rows * height }, wholeOf(this.frame));
+    return overlapOf(
+      { x: this.area.x + x, y: this.area.y + y, width: columns * width, height: rows * height },
+      this.area,
+    );
   }
 }

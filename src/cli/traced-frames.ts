@@ -1,7 +1,9 @@
 import { areaOf, isDenoised, PIXEL_WORDS, type Size } from "../../worker/index.ts";
 import type { Convert, FrameSource } from "../output/frames.ts";
-import { frameIdentity, shutterInstants, type SceneDocument } from "../scene/index.ts";
-import { Dealer, type Pool } from "./dealer.ts";
+import { shutterInstants, type SceneDocument } from "../scene/index.ts";
+import { Dealer, type Pool, type Tally } from "./dealer.ts";
+import { KeptRows } from "./kept-rows.ts";
+import type { KeptWork } from "./kept-work.ts";
 import { raysPerPixel } from "./tracers.ts";
 
 /** Some tens of milliseconds: long enough to hide a message, short enough to share out evenly. */
@@ -19,6 +21,8 @@ export interface Plan {
   frames: number[];
   format: "bytes" | "halves";
   tileSide?: number;
+  /** Whether frames wait to be encoded together, as in a video. */
+  isBatched: boolean;
 }
 
 const square = (side: number): Size => ({ width: side, height: side });
@@ -63,14 +67,15 @@ export class TracedFrames implements FrameSource {
   allBlack = true;
   private readonly frames: number[];
   private readonly pixelBytes: number;
-  private readonly movingAt: (frame: number) => number[];
+  private readonly rows: KeptRows;
   private latest?: { pose: string; convert?: Convert; bytes: Promise<Uint8Array> };
 
   constructor(
     document: SceneDocument,
     plan: Plan,
     tracers: Pool,
-    private readonly onPixels: (count: number) => void,
+    private readonly work: KeptWork,
+    private readonly tally: Tally,
   ) {
     ({ width: this.width, height: this.height, fps: this.fps, transparent: this.isTransparent } = document.settings);
     this.frames = plan.frames;
@@ -80,8 +85,8 @@ export class TracedFrames implements FrameSource {
     this.parallelism = Math.max(2, Math.min(tracers.size + 2, framesThatFit));
     const [tile, { settings }] = [tileFor(document, plan, tracers.size), document];
     const layout = { frame: settings, tile, format: plan.format, isDenoised: isDenoised(settings) };
-    this.dealer = new Dealer(layout, tracers, onPixels);
-    this.movingAt = this.count > 1 ? frameIdentity(document).movingAt : () => [];
+    this.dealer = new Dealer(layout, tracers, tally);
+    this.rows = new KeptRows(work, settings, plan.isBatched);
   }
 
   rgba(index: number): Promise<Uint8Array> {
@@ -89,14 +94,15 @@ export class TracedFrames implements FrameSource {
   }
 
   converted(index: number, convert?: Convert): Promise<Uint8Array> {
-    const pose = this.movingAt(this.frames[index]).join();
-    if (this.latest?.pose === pose && this.latest.convert === convert) this.onPixels(this.width * this.height);
-    else this.latest = { pose, convert, bytes: this.trace(this.frames[index], convert) };
+    const pose = this.count > 1 ? this.work.keyAt(index) : "";
+    if (this.latest?.pose === pose && this.latest.convert === convert) this.tally.advance(this.width * this.height);
+    else this.latest = { pose, convert, bytes: this.trace(index, convert) };
     return this.latest.bytes;
   }
 
-  private async trace(frame: number, convert?: Convert): Promise<Uint8Array> {
-    const rgba = await this.dealer.trace(frame);
+  private async trace(index: number, convert?: Convert): Promise<Uint8Array> {
+    const resumption = { bands: await this.rows.load(index), onTraced: this.rows.listener(index) };
+    const rgba = await this.dealer.trace(this.frames[index], resumption);
     this.allBlack &&= isBlack(rgba, this.pixelBytes);
     if (!convert) return rgba;
     const converted = convert(rgba);

@@ -1,11 +1,9 @@
-import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { areaOf, isDenoised, type Size, type TileFormat } from "../../worker/index.ts";
-import { frameCount, frameIdentity, selectFrames, type Scene, type SceneDocument } from "../scene/index.ts";
+import { frameCount, selectFrames, type Scene, type SceneDocument } from "../scene/index.ts";
 import { poseFolder, type Job, type Plan } from "../store/index.ts";
 import type { PackedScene } from "./assets.ts";
-import { hashOf } from "./hashing.ts";
+import { frameKeys } from "./frame-keys.ts";
 
-const KEY_DIGITS = 32;
 /** The encoder is given a segment's pixels all at once. */
 const MOST_SEGMENT_PIXELS = 2 ** 26;
 const MOST_SEGMENT_FRAMES = 120;
@@ -35,16 +33,10 @@ export function coverageOf(count: number, chosen?: number[]): Pick<Job, "frames"
 export function planFrames(
   document: SceneDocument,
   files: PackedScene["files"],
-  { kernel, format, isExact = false, numbers }: Pick<Job, "kernel" | "format" | "isExact" | "numbers">,
+  job: Pick<Job, "kernel" | "format" | "isExact" | "numbers">,
 ): Plan {
-  const { still, movingAt } = frameIdentity(document);
-  const keyOf = (bytes: Uint8Array): string => hashOf(bytes).slice(0, KEY_DIGITS);
-  return {
-    still: keyOf(utf8ToBytes(JSON.stringify([kernel, format, isExact, files, still]))),
-    poses: (numbers ?? selectFrames(undefined, frameCount(document.settings))).map((frame) =>
-      keyOf(new Uint8Array(Float64Array.from(movingAt(frame)).buffer)),
-    ),
-  };
+  const { still, poseAt } = frameKeys(document, files, job);
+  return { still, poses: (job.numbers ?? selectFrames(undefined, frameCount(document.settings))).map(poseAt) };
 }
 
 /** A new kernel's plan, with the frames that the old one finished. Those that it only began are traced afresh. */

@@ -13,6 +13,8 @@ export interface FfmpegJob {
 
 /** The system's ffmpeg, or ffmpeg.wasm in a page or in Node. */
 export interface Encoder {
+  /** Tells apart encoders whose segments may not join. */
+  name?: string;
   /** The most raw video to give one job. */
   segmentBytes: number;
   run(job: FfmpegJob, signal?: AbortSignal): Promise<Blob>;

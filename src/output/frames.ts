@@ -26,7 +26,16 @@ export async function frameOf(source: FrameSource, index: number): Promise<Frame
   return { width, height, isTransparent, rgba: await source.rgba(index) };
 }
 
+/** Keeps the encoded pieces of an output from one run to the next. */
+export interface Keeper {
+  /** The most frames that one piece of video should have. */
+  segmentFrames: number;
+  /** Calls `encode` unless these frames are kept, encoded by the same `recipe`. */
+  encoded(indices: number[], recipe: unknown, encode: () => Promise<Blob>): Promise<Blob>;
+}
+
 export interface OutputOptions {
+  keeper?: Keeper;
   /** Hears the share that is done, from 0 to 1. */
   onProgress?: (share: number) => void;
   signal?: AbortSignal;

@@ -34,7 +34,8 @@ async function encodeSegments(
   convert?: Convert,
 ): Promise<Segment[]> {
   const segments: Segment[] = [];
-  const length = framesIn(encoder.segmentBytes, source);
+  const { keeper } = options;
+  const length = Math.min(framesIn(encoder.segmentBytes, source), keeper?.segmentFrames ?? Infinity);
   for (let start = 0; start < source.count; start += length) {
     const end = Math.min(source.count, start + length);
     const frames = readFrames(source, range(start, end), options.signal, convert);
@@ -43,7 +44,10 @@ async function encodeSegments(
       const frame = start + seconds * source.fps;
       if (frame > start && frame < end) options.onProgress?.(frame / source.count);
     };
-    const video = await encoder.run({ ...jobFor(start, end), frames, onProgress }, options.signal);
+    const job = jobFor(start, end);
+    const encode = (): Promise<Blob> => encoder.run({ ...job, frames, onProgress }, options.signal);
+    const recipe = [encoder.name, job.arguments({ frames: "", file: String })];
+    const video = await (keeper?.encoded(range(start, end), recipe, encode) ?? encode());
     segments.push({ video, frames: end - start });
     options.onProgress?.(end / source.count);
   }
@@ -87,7 +91,8 @@ async function encodeGif(source: FrameSource, encoder: Encoder, options: OutputO
   const { width, height, count, parallelism, isTransparent } = source;
   const rgba = async (index: number): Promise<Uint8Array> => samples.get(index) ?? source.rgba(index);
   const gif = { width, height, count, parallelism, isTransparent, rgba, fps: Math.min(source.fps, GIF_MOST_FPS) };
-  const segments = await encodeSegments(gif, encoder, options, (start, end) => ({
+  // Its segments are not kept, since each depends on the frames that chose the palette.
+  const segments = await encodeSegments(gif, encoder, { ...options, keeper: undefined }, (start, end) => ({
     arguments: (where) => gifArguments(gif, where, start, end),
     files: { [PALETTE_FILE]: palette },
     output: "out.gif",

@@ -1,11 +1,8 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { setTimeout } from "node:timers/promises";
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { decodeImage } from "../../../src/scene/images/index.ts";
 import { hasSystemFfmpeg, inspectVideo } from "../../support/video.ts";
-import { BALL_RT, COMMAND, example, workspace } from "./support.ts";
+import { BALL_RT, example, workspace } from "./support.ts";
 
 describe.each(["stage.json", "ripple.json", "cradle.json"])("%s", (name) => {
   test("is byte-identical whatever the tiles, threads and frames around it", async () => {
@@ -134,14 +131,4 @@ test.each([
 test("a picture that comes out black is warned of", async () => {
   const { run } = workspace({ "a.rt": BALL_RT.replace("A 0.2", "A 0").replace("sp 0,0,0", "sp 0,0,-5") });
   expect((await run("render a.rt --size 8x8 -o a.png")).stderr).toContain("all black");
-});
-
-test.skipIf(process.platform === "win32")("an interrupted render leaves the old file, and no other", async () => {
-  const { cwd, list, read } = workspace({ "out.zip": "old" });
-  const args = [COMMAND, "render", example("cradle.json"), "--samples", "4096", "--threads", "1", "-o", "out.zip"];
-  const child = spawn(process.execPath, args, { cwd, stdio: "ignore" });
-  const exited = once(child, "exit");
-  while (list().length === 1 && child.exitCode === null) await setTimeout(20);
-  child.kill("SIGINT");
-  expect([(await exited)[0], list(), `${read("out.zip")}`]).toEqual([130, ["out.zip"], "old"]);
 });

@@ -30,4 +30,18 @@ export function workspace(files = {}) {
   };
 }
 
+/** The environment for a run that gets `signal` once `count` files under its folder match `pattern`. */
+export const interruptedAt = (pattern, count = 1, signal = "SIGKILL") => ({
+  ...process.env,
+  NODE_OPTIONS: `--import ${new URL("interrupter.js", import.meta.url)}`,
+  INTERRUPT: JSON.stringify({ pattern: pattern.source, count, signal }),
+});
+
+/** What a run with --json told. */
+export const eventsOf = ({ stdout }) =>
+  stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
 export const BALL_RT = "A 0.2 255,255,255\nC 0,0,-5 0,0,1 60\nL 0,5,-5 0.8 255,255,255\nsp 0,0,0 2 255,0,0\n";

@@ -1,0 +1,113 @@
+/*
+ * A hidden folder beside the output, which holds what an unfinished render has done. Its files are named
+ *   FRAME.KEY.KIND.CHECKSUM   a piece of work, where KEY stands for all that decides the frame's pixels
+ *   FRAME.RANDOM.part         something that is still being written
+ * Names alone say what is there, and a piece that was cut short fails its checksum. So there is no index and no lock,
+ * and processes on any number of machines may share the folder. Each deletes only the files of its own frames.
+ */
+import { mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { partSuffix, writeAtomically, type Content } from "./temporary.ts";
+
+/** Another process deletes the folder whenever it finds it empty. */
+const ATTEMPTS = 5;
+
+export interface Piece {
+  frame: number;
+  key: string;
+  kind: string;
+  checksum: string;
+}
+
+export const checksumOf = (bytes: Uint8Array): string => `${bytes.length}-${crc32(bytes)}`;
+
+const nameOf = ({ frame, key, kind, checksum }: Piece): string => [frame, key, kind, checksum].join(".");
+
+const isMissing = (error: unknown): boolean =>
+  ((error as Error).cause ?? error) instanceof Error &&
+  (((error as Error).cause ?? error) as NodeJS.ErrnoException).code === "ENOENT";
+
+export class WorkFolder {
+  /** What was there at the start, by frame. */
+  readonly #found = new Map<number, Piece[]>();
+
+  constructor(readonly path: string) {
+    for (const [frame, key, kind, checksum] of this.#names().map((name) => name.split("."))) {
+      if (!checksum) continue;
+      const pieces = this.#found.get(Number(frame)) ?? [];
+      pieces.push({ frame: Number(frame), key, kind, checksum });
+      this.#found.set(Number(frame), pieces);
+    }
+    process.on("exit", this.#removeIfEmpty);
+  }
+
+  found(frame: number): Piece[] {
+    return this.#found.get(frame) ?? [];
+  }
+
+  /** Nothing if it is gone or damaged. `path` is for a piece whose bytes lie elsewhere. */
+  async read(piece: Piece, path = this.pathOf(piece)): Promise<Uint8Array<ArrayBuffer> | undefined> {
+    const bytes = await readFile(path).catch(() => undefined);
+    return bytes && checksumOf(bytes) === piece.checksum ? bytes : undefined;
+  }
+
+  write(piece: Piece, bytes: Uint8Array): Promise<void> {
+    return this.#within(() => writeFile(this.pathOf(piece), bytes));
+  }
+
+  pathOf(piece: Piece): string {
+    return join(this.path, nameOf(piece));
+  }
+
+  /** A place for something of this frame that is of no use to a later run. */
+  partFor(frame: number): string {
+    return join(this.path, `${frame}.${partSuffix()}`);
+  }
+
+  /** Writes an output by way of this folder, so that not even `kill -9` leaves a part of it among the others. */
+  deliver(frame: number, path: string, content: () => Content): Promise<void> {
+    return this.#within(() => writeAtomically(path, content(), this.partFor(frame)));
+  }
+
+  async delete(pieces: Piece[]): Promise<void> {
+    for (const piece of pieces) await rm(this.pathOf(piece), { force: true });
+  }
+
+  /** Deletes the files of the frames that are done with, and the folder if that is all. */
+  close(isDone: (frame: number) => boolean): void {
+    for (const name of this.#names()) {
+      if (isDone(parseInt(name))) rmSync(join(this.path, name), { recursive: true, force: true });
+    }
+    this.#removeIfEmpty();
+    process.off("exit", this.#removeIfEmpty);
+  }
+
+  #names(): string[] {
+    try {
+      return readdirSync(this.path).filter((name) => /^\d+\./.test(name));
+    } catch {
+      return [];
+    }
+  }
+
+  readonly #removeIfEmpty = (): void => {
+    try {
+      rmdirSync(this.path);
+    } catch {
+      // It was never made, or it still holds work.
+    }
+  };
+
+  async #within(write: () => Promise<void>): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        mkdirSync(this.path, { recursive: true });
+        return await write();
+      } catch (error) {
+        if (attempt === ATTEMPTS || !isMissing(error)) throw error;
+      }
+    }
+  }
+}

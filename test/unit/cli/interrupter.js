@@ -1,0 +1,14 @@
+// Loaded ahead of the command, to interrupt it at a known point however fast the machine is. It gives the command a
+// clock on which all work is slow, and sends a signal once enough files of some kind are there.
+import { readdirSync } from "node:fs";
+
+const { signal, pattern, count } = JSON.parse(process.env.INTERRUPT);
+let [nowMs, isSent] = [0, false];
+
+performance.now = () => {
+  const found = readdirSync(".", { recursive: true }).filter((name) => new RegExp(pattern).test(name));
+  if (found.length >= count && !isSent) isSent = process.kill(process.pid, signal);
+  // Leaves other threads time to write.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  return (nowMs += 200);
+};
