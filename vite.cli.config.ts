@@ -1,32 +1,27 @@
 import { chmod } from "node:fs/promises";
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
 import { authorLibrary } from "./scripts/author-library.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 
 const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process"];
+const { dependencies, optionalDependencies } = manifest;
 
 // The command is bundled because Node starts far sooner on a few files than on hundreds.
 export default defineConfig({
   publicDir: false,
+  // Only what cannot be bundled is a dependency in package.json. The library's types need valibot too.
   ssr: {
     noExternal: true,
-    external: [
-      "classic-level",
-      "draco3dgltf",
-      "express",
-      "harfbuzzjs",
-      "node-datachannel",
-      "peer",
-      "selfsigned",
-      "webgpu",
-      "ws",
-    ],
+    external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => name !== "valibot"),
   },
+  resolve: { alias: { "#package-file": join(import.meta.dirname, "src/cli/app-asset.ts") } },
   define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
   build: {
     ssr: true,
     target: "node20",
+    license: { fileName: "licences.md" },
     outDir: "dist/cli",
     rolldownOptions: {
       input: Object.fromEntries(ENTRIES.map((name) => [name, `src/cli/${name}.ts`])),

@@ -26,6 +26,7 @@ export default defineConfig({
   define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
   worker: { format: "es", plugins: () => [authorLibrary()] },
   build: {
+    license: { fileName: "licences.md" },
     outDir: "dist/app",
     target: "es2023",
     rolldownOptions: {

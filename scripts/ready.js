@@ -1,17 +1,22 @@
 // Makes a fresh or updated checkout runnable: installs, and with --build also builds, whatever is missing or stale.
+// With --package, for npm's `prepare`, it builds the library too.
 // It runs before anything is installed, so it uses Node's own modules alone.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const SOURCE_FOLDERS = ["src", "worker", "signaling", "examples", "public"];
-const BUILDS = [
-  { folder: "dist/app", config: "vite.config.ts" },
-  { folder: "dist/cli", config: "vite.cli.config.ts" },
-];
+const SOURCE_FOLDERS = ["src", "worker", "signaling", "examples", "public", "scripts"];
+const vite = (config) => ["node_modules/vite/bin/vite.js", "build", "--config", config, "--logLevel", "warn"];
+const BUILDS = { "dist/app": [vite("vite.config.ts")], "dist/cli": [vite("vite.cli.config.ts")] };
+const LIBRARY_BUILD = {
+  "dist/library": [
+    ["node_modules/rolldown/bin/cli.mjs", "src/author/index.ts", "--dir", "dist/library"],
+    ["node_modules/typescript/bin/tsc", "--project", "tsconfig.library.json"],
+  ],
+};
 
 function stop(message) {
   console.error(message);
@@ -44,8 +49,8 @@ function isInstalled() {
 }
 
 function install() {
-  // The build needs the development packages, even where NODE_ENV says production.
-  const args = ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
+  // The build needs the development packages, even where NODE_ENV says production, and here, even during `npm install -g`.
+  const args = ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error", "--global=false"];
   // On Windows npm is a batch file, which only the system's shell can start.
   if (process.platform === "win32") run("Installing packages", `npm ${args.join(" ")}`, [], { shell: true });
   else run("Installing packages", "npm", args);
@@ -64,18 +69,28 @@ function sourceHash() {
   return hash.digest("hex");
 }
 
-function build() {
+function build(builds) {
   const hash = sourceHash();
-  for (const { folder, config } of BUILDS) {
+  for (const [folder, steps] of Object.entries(builds)) {
     const stamp = join(folder, ".source-hash");
     if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) continue;
-    const args = ["node_modules/vite/bin/vite.js", "build", "--config", config, "--logLevel", "warn"];
-    run(`Building ${folder}`, process.execPath, args, { env: { ...process.env, NODE_ENV: "production" } });
+    rmSync(folder, { recursive: true, force: true });
+    const env = { ...process.env, NODE_ENV: "production" };
+    for (const args of steps) run(`Building ${folder}`, process.execPath, args, { env });
     writeFileSync(stamp, hash);
   }
 }
 
+/** npm also prepares a checkout when its own packages are installed, which should need no working build. */
+function isInstallingHere() {
+  const { npm_command: command, INIT_CWD: folder = ROOT } = process.env;
+  return /^(ci|install)$/.test(command) && !relative(ROOT, realpathSync(folder)).startsWith("..");
+}
+
+const isPackaging = process.argv.includes("--package");
+if (isPackaging && isInstallingHere()) process.exit();
 process.chdir(ROOT);
 checkNodeVersion();
 if (!isInstalled()) install();
-if (process.argv.includes("--build")) build();
+if (isPackaging) build({ ...BUILDS, ...LIBRARY_BUILD });
+else if (process.argv.includes("--build")) build(BUILDS);

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { packageFile } from "#package-file";
 
 export interface FfmpegCore {
   FS: {
@@ -14,8 +15,9 @@ export interface FfmpegCore {
 
 /** ffmpeg.wasm's wrapper refuses Node, but its core needs only an address for itself and its bytes. */
 export async function loadFfmpegCore(): Promise<FfmpegCore> {
-  const require = createRequire(import.meta.url);
   Object.assign(globalThis, { self: { location: { href: import.meta.url } } });
-  const create = require("@ffmpeg/core") as (options: { wasmBinary: Uint8Array }) => Promise<FfmpegCore>;
-  return create({ wasmBinary: await readFile(require.resolve("@ffmpeg/core/wasm")) });
+  const { default: create } = (await import(pathToFileURL(packageFile("@ffmpeg/core", "ffmpeg-core.js")).href)) as {
+    default: (options: { wasmBinary: Uint8Array }) => Promise<FfmpegCore>;
+  };
+  return create({ wasmBinary: await readFile(packageFile("@ffmpeg/core/wasm", "ffmpeg-core.wasm")) });
 }

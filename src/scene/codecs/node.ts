@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
+import { packageFile } from "#package-file";
 
 const FILES = {
   jpeg: "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
@@ -10,5 +10,4 @@ const FILES = {
 export type Codec = keyof typeof FILES;
 
 /** A decoder's WebAssembly. `#codec-bytes` in package.json leads here, or to browser.ts in the pages. */
-export const codecBytes = (codec: Codec): Promise<Uint8Array> =>
-  readFile(createRequire(import.meta.url).resolve(FILES[codec]));
+export const codecBytes = (codec: Codec): Promise<Uint8Array> => readFile(packageFile(FILES[codec]));

@@ -1,9 +1,9 @@
+// `#script-files` in package.json leads here, or to browser.ts in the page.
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
+import { packageFile } from "#package-file";
 
-/** `#script-files` in package.json leads here, or to browser.ts in the page. */
-const read = (name: string): Promise<Uint8Array> => readFile(createRequire(import.meta.url).resolve(name));
+export const engineBytes = (): Promise<Uint8Array> =>
+  readFile(packageFile("@jitl/quickjs-wasmfile-release-sync/wasm", "emscripten-module.wasm"));
 
-export const engineBytes = (): Promise<Uint8Array> => read("@jitl/quickjs-wasmfile-release-sync/wasm");
-
-export const fontBytes = (face: string): Promise<Uint8Array> => read(`dejavu-fonts-ttf/ttf/${face}.ttf`);
+export const fontBytes = (face: string): Promise<Uint8Array> =>
+  readFile(packageFile(`dejavu-fonts-ttf/ttf/${face}.ttf`));
