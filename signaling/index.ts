@@ -46,6 +46,7 @@ export interface ServerOptions {
 export interface RunningServer {
   port: number;
   localUrl: string;
+  publicUrl?: string;
   lanUrls: string[];
   warnings: string[];
   close(): Promise<void>;
@@ -156,6 +157,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   return {
     port,
     localUrl: urlOf(isWildcard(address) ? "localhost" : urlHost(options.host ?? address)),
+    publicUrl: options.publicUrl && options.publicUrl + ice.passFolder,
     lanUrls: lanAddresses(address).map(urlOf),
     warnings,
     async close() {

@@ -1,9 +1,11 @@
-import { areaOf, type BackendChoice } from "../../worker/index.ts";
+import { areaOf } from "../../worker/index.ts";
 import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
+import type { FrameSource } from "../output/frames.ts";
 import { JPEG_QUALITY } from "../output/jpeg.ts";
-import { frameCount, selectFrames, withTurntable, type FrameRange, type Settings } from "../scene/index.ts";
+import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
 import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
 import { note, tell, warn } from "./events.ts";
+import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
 import { KeptWork } from "./kept-work.ts";
 import { counted } from "./messages.ts";
@@ -17,20 +19,31 @@ import { WorkFolder } from "./work-folder.ts";
 /** Options that have a setting's name and type. */
 const SETTINGS = ["fps", "samples", "bounces", "seed", "exposure", "tonemap", "shutter", "transparent"] as const;
 
-export interface RenderOptions extends FileOptions, Partial<Pick<Settings, (typeof SETTINGS)[number]>> {
+export interface RenderOptions extends FileOptions, FarmOptions, Partial<Pick<Settings, (typeof SETTINGS)[number]>> {
   clamp?: number | "off";
   denoise?: "on" | "off";
   adaptive?: "on" | "off";
-  backend?: BackendChoice;
-  memory?: number;
+  farm?: boolean;
   output?: string;
   size?: { width: number; height: number };
   frames?: FrameRange[];
   turntable?: number;
   quality?: number;
-  threads?: number;
   tile?: number;
   ffmpeg?: string;
+}
+
+/** What is to be drawn, on this machine or on a farm, and where it goes. */
+export interface RenderJob {
+  name: string;
+  scene: Scene;
+  frames: number[];
+  format: "bytes" | "halves";
+  destination: Destination;
+  folder: WorkFolder;
+  /** Counts the frames' pixels. */
+  progress: Progress;
+  save(this: void, source: FrameSource, work?: KeptWork): Promise<void>;
 }
 
 function overridesOf(options: RenderOptions): Partial<Settings> {
@@ -60,22 +73,15 @@ function* notesOn({ format }: Destination, settings: Settings): Generator<string
   }
 }
 
-export async function render(paths: string[], options: RenderOptions): Promise<void> {
-  const { turntable, ffmpeg, backend = "auto" } = options;
-  const opened = await openFromDisk(paths, { ...options, settings: overridesOf(options) });
-  const document = turntable ? withTurntable(opened.scene.document, turntable) : opened.scene.document;
-  const { settings } = document;
-  const frames = selectFrames(options.frames, frameCount(settings));
-  const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
-  await prepare(destination, opened.inputs);
-  for (const text of notesOn(destination, settings)) note(text);
-
-  const progress = new Progress(frames.length * settings.width * settings.height);
-  const format = destination.format === "exr" ? "halves" : "bytes";
+async function renderHere(
+  { scene, frames, format, destination, folder, progress, save }: RenderJob,
+  options: RenderOptions,
+): Promise<{ allBlack: boolean }> {
+  const [{ document }, { backend = "auto" }] = [scene, options];
   const threads = options.threads ?? defaultThreads(document, frames.length);
-  const [scene, spareBytes] = [{ ...opened.scene, document }, spareBytesOf(options.memory)];
-  const onInherited = (count: number): void => progress.inherit(count * areaOf(settings));
-  const work = new KeptWork(new WorkFolder(destination.workFolder), { scene, format, backend, frames, onInherited });
+  const spareBytes = spareBytesOf(options.memory);
+  const onInherited = (count: number): void => progress.inherit(count * areaOf(document.settings));
+  const work = new KeptWork(folder, { scene, format, backend, frames, onInherited });
   const tracers = await startTracers(scene, format, threads, spareBytes);
   const plan = {
     frames,
@@ -92,20 +98,43 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
       if (backend === "gpu") await gpu.join();
       else gpu.join().catch(() => gpu?.close());
     }
-    await save(source, destination, {
-      frames,
-      ffmpeg,
-      work,
-      jpegQuality: options.quality ?? opened.output?.jpegQuality ?? JPEG_QUALITY,
-    });
+    await save(source, work);
+    return source;
   } finally {
     gpu?.close();
     tracers.close();
-    progress.clear();
     await work.settle();
   }
+}
+
+export async function render(paths: string[], options: RenderOptions): Promise<void> {
+  const { turntable, ffmpeg } = options;
+  const opened = await openFromDisk(paths, { ...options, settings: overridesOf(options) });
+  const document = turntable ? withTurntable(opened.scene.document, turntable) : opened.scene.document;
+  const { settings } = document;
+  const frames = selectFrames(options.frames, frameCount(settings));
+  const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
+  await prepare(destination, opened.inputs);
+  for (const text of notesOn(destination, settings)) note(text);
+
+  const progress = new Progress(frames.length * settings.width * settings.height);
+  const format = destination.format === "exr" ? "halves" : "bytes";
+  const folder = new WorkFolder(destination.workFolder);
+  const jpegQuality = options.quality ?? opened.output?.jpegQuality ?? JPEG_QUALITY;
+  const job: RenderJob = {
+    name: opened.file,
+    scene: { ...opened.scene, document },
+    frames,
+    format,
+    destination,
+    folder,
+    progress,
+    save: (source, work) => save(source, destination, { frames, ffmpeg, folder, work, jpegQuality }),
+  };
+  const draw = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
+  const source = await draw(job, options).finally(progress.clear);
   const [mine, count] = [new Set(frames), frameCount(settings)];
-  work.folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
+  folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
 
   if (source.allBlack && progress.inheritedShare === 0) {
     warn(`${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`);

@@ -7,12 +7,14 @@ import { encodeJpeg } from "../output/jpeg.ts";
 import { encodePng } from "../output/png.ts";
 import { isImageFormat, type Destination } from "./destination.ts";
 import type { KeptWork } from "./kept-work.ts";
-import { writeAtomically, type Content } from "./temporary.ts";
+import type { Content } from "./temporary.ts";
+import type { WorkFolder } from "./work-folder.ts";
 
 export interface SaveOptions {
   frames: number[];
   jpegQuality: number;
   ffmpeg?: string;
+  folder: WorkFolder;
   /** Without it, nothing that is encoded outlasts an interruption. */
   work?: KeptWork;
 }
@@ -24,12 +26,14 @@ async function saveImages(
   source: FrameSource,
   paths: string[],
   encode: EncodeImage,
-  { work, jpegQuality }: SaveOptions,
+  { frames, folder, work, jpegQuality }: SaveOptions,
 ): Promise<void> {
   const { count, parallelism = 2 } = source;
   const saved = inOrder(range(0, count), parallelism, async (index) => {
     const file = async (): Promise<Uint8Array> => encode(await frameOf(source, index));
-    await (work ? work.image(index, paths[index], jpegQuality, file) : writeAtomically(paths[index], await file()));
+    if (work) return work.image(index, paths[index], jpegQuality, file);
+    const bytes = await file();
+    await folder.deliver(frames[index], paths[index], () => bytes);
   });
   while (!(await saved.next()).done);
 }
@@ -42,9 +46,8 @@ export async function save(source: FrameSource, destination: Destination, option
     exr: (frame) => encodeExr(frame, deflate),
   } satisfies Record<string, EncodeImage>;
   if (isImageFormat(format)) return saveImages(source, paths, encoders[format], options);
-  const { frames, work } = options;
-  const write = (content: () => Content): Promise<void> =>
-    work ? work.folder.deliver(frames[0], paths[0], content) : writeAtomically(paths[0], content());
+  const { frames, folder, work } = options;
+  const write = (content: () => Content): Promise<void> => folder.deliver(frames[0], paths[0], content);
   if (format === "zip") {
     const { zipStream } = await import("../output/zip.ts");
     return write(() => zipStream(source, { numbers: frames, extension: "png", encode: encoders.png, keeper: work }));

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { fileURLToPath } from "node:url";
-import envPaths from "env-paths";
-import { startServer, type ServerOptions } from "../../signaling/index.ts";
+import { startServer, type RunningServer, type ServerOptions } from "../../signaling/index.ts";
 import { folderUrl } from "../farm/server-info.ts";
+import { OWN_FOLDERS } from "./folders.ts";
 import { causeOf } from "./messages.ts";
 
 export interface ServeOptions {
@@ -39,12 +39,14 @@ function settingsOf(options: ServeOptions): Omit<ServerOptions, "appFolder"> {
   return { port, host, publicUrl, ice, turnSecret, tls, proxies: proxy };
 }
 
-export async function serve(options: ServeOptions): Promise<void> {
+export function startServing(options: ServeOptions): Promise<RunningServer> {
   const appFolder = fileURLToPath(new URL("../app", import.meta.url));
-  const settings = settingsOf(options);
-  const certificateFolder = envPaths("tabfarm", { suffix: "" }).data;
-  const { localUrl, lanUrls, warnings } = await startServer({ appFolder, certificateFolder, ...settings });
-  const urls = settings.publicUrl ? [settings.publicUrl, ...lanUrls] : lanUrls;
+  return startServer({ appFolder, certificateFolder: OWN_FOLDERS.data, ...settingsOf(options) });
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const { localUrl, publicUrl, lanUrls, warnings } = await startServing(options);
+  const urls = publicUrl ? [publicUrl, ...lanUrls] : lanUrls;
   console.log(`Tabfarm is running. Open ${localUrl}`);
   if (urls.length > 0) console.log(`Other machines reach it at ${urls.join(" or ")}`);
   console.log("Press Ctrl+C to stop.");

@@ -6,6 +6,7 @@ import { ENVIRONMENTS, LAMP_UNITS } from "../formats/types.ts";
 import { LIMITS } from "../scene/limits.ts";
 import { tell, tellError, useJson } from "./events.ts";
 import type { JoinOptions } from "./farm/join.ts";
+import { addFarmOptions, serverOptions } from "./farm/options.ts";
 import { decimal, frameRanges, positiveOrOff, size, whole } from "./option-values.ts";
 import type { RenderOptions } from "./render.ts";
 import type { FileOptions } from "./scene-files.ts";
@@ -47,24 +48,17 @@ const sceneCommand = (name: string): Command =>
     .addOption(choice("--lamp-units <name>", "how to read the strength of a glTF file's lamps", LAMP_UNITS))
     .addOption(choice("--environment <name>", "what surrounds a model; or give an .hdr among the files", ENVIRONMENTS));
 
-program
+const serveCommand = program
   .command("serve")
   .description("serve the farm's pages, and print their address")
-  .option("--port <number>", "the port for pages, signaling and STUN; 0 picks a free one", whole(0, 65_535))
-  .option("--host <address>", "listen on this address alone")
-  .option("--public-url <url>", "the address for the farm link, when a tunnel or proxy leads here")
-  .option("--ice <urls...>", "STUN and TURN servers, such as turn:example.org:3478")
-  .option("--turn-secret-file <file>", "holds coturn's static-auth-secret, which signs short-lived logins")
-  .option("--cert <file>", "serve https with this certificate chain (PEM)")
-  .option("--key <file>", "the certificate's private key (PEM)")
-  .option("--proxy <addresses...>", "proxies on other machines, whose X-Forwarded-For is believed")
   .action(async (options: ServeOptions) => (await import("./serve.ts")).serve(options));
+for (const option of serverOptions()) serveCommand.addOption(option);
 
 sceneCommand("check")
   .description("report a scene's faults as file:line: cause, without drawing it")
   .action(async (files: string[], options: FileOptions) => (await import("./check.ts")).check(files, options));
 
-sceneCommand("render")
+const renderCommand = sceneCommand("render")
   .description("draw a scene on this machine; an option overrides the scene's own setting")
   .option("-o, --output <file>", "x.png, x-%04d.png, x.jpg, x.exr, x.mp4, x.gif or x.zip")
   .option("--size <WxH>", "in pixels, such as 1920x1080", size)
@@ -98,7 +92,12 @@ sceneCommand("render")
   )
   .option("--tile <pixels>", "the side of a piece of work", whole(1, LIMITS.frameSidePixels))
   .option("--ffmpeg <program>", 'the ffmpeg for video, or "wasm" for the bundled one')
-  .action(async (files: string[], options: RenderOptions) => (await import("./render.ts")).render(files, options));
+  .action(async (files: string[], options: RenderOptions) => {
+    await (await import("./render.ts")).render(files, options);
+    // Its server and its volunteers would keep the process alive.
+    if (options.farm) process.exit();
+  });
+addFarmOptions(renderCommand);
 
 program
   .command("join")

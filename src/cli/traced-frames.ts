@@ -47,7 +47,7 @@ function tileFor(document: SceneDocument, { frames, tileSide }: Plan, threads: n
   return { width: BAND_ROWS * Math.ceil(pixels / BAND_ROWS / BAND_ROWS), height: BAND_ROWS };
 }
 
-function isBlack({ buffer, byteOffset, length }: Uint8Array, pixelBytes: number): boolean {
+export function isBlack({ buffer, byteOffset, length }: Uint8Array, pixelBytes: number): boolean {
   const words = new Int32Array(buffer, byteOffset, length / 4);
   const [even, odd] = pixelBytes === 4 ? [0xff_ffff, 0xff_ffff] : [-1, 0xffff];
   for (let at = 0; at < words.length; at++) if (words[at] & (at & 1 ? odd : even)) return false;

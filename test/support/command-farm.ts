@@ -1,12 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { TABFARM } from "./browser-lab.ts";
-import type { Place } from "./browser-network.ts";
+import type { Machine, Place } from "./browser-network.ts";
 
 /** The built command with --json, running in `place` until the test ends. Its own files go in `home`. */
-export function startCommand(place: Place, home: string, words: string[], { env = {}, prefix = [] } = {}) {
-  const child = place.spawn([...prefix, process.execPath, TABFARM, ...words, "--json"], {
+export function startCommand(place: Place, home: string, words: string[], { env = {} } = {}) {
+  const child = place.spawn([process.execPath, TABFARM, ...words, "--json"], {
     cwd: home,
     env: { ...process.env, XDG_DATA_HOME: `${home}/data`, XDG_CACHE_HOME: `${home}/cache`, ...env },
   });
@@ -29,4 +30,15 @@ export function startCommand(place: Place, home: string, words: string[], { env 
       }
     },
   };
+}
+
+/** Counts the TCP and UDP that a machine sends anywhere else, look-ups of names included. */
+export function countPacketsNotFor(address: string, machine: Machine): () => number {
+  machine.shell(`nft -f - <<END
+table inet strays {
+  chain out { type filter hook output priority 0; ip daddr ${address} accept; meta l4proto { tcp, udp } counter; }
+}
+END`);
+  const [command, ...words] = [...machine.prefix, "nft", "list", "table", "inet", "strays"];
+  return () => Number(/packets (\d+)/.exec(`${execFileSync(command, words)}`)[1]);
 }

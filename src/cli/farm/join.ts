@@ -12,7 +12,7 @@ import { Volunteer } from "../../farm/volunteer.ts";
 import { warn } from "../events.ts";
 import { causeOf } from "../messages.ts";
 import { DiskShelf } from "./disk-shelf.ts";
-import { OWN_FOLDERS } from "./folders.ts";
+import { OWN_FOLDERS } from "../folders.ts";
 import { readLink } from "./given-link.ts";
 import { hardwareOf, type HardwareOptions } from "./hardware.ts";
 import { ownKeyFor, passingKey } from "./own-key.ts";

@@ -1,0 +1,122 @@
+import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
+import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
+import { Coordinator } from "../../farm/coordinator.ts";
+import { admitLocal, admitWithLink } from "../../farm/doors.ts";
+import { newFarmKeys } from "../../farm/link.ts";
+import type { MemberReport } from "../../farm/member.ts";
+import { coordinatorIdentity } from "../../farm/peer-ids.ts";
+import type { Switchboard } from "../../farm/peerjs.ts";
+import { Processors, type Processor } from "../../farm/processors.ts";
+import { SceneStock } from "../../farm/stock.ts";
+import { Volunteer } from "../../farm/volunteer.ts";
+import { FarmStore, type FarmKeys } from "../../store/index.ts";
+import { warn } from "../events.ts";
+import { startServing, type ServeOptions } from "../serve.ts";
+import { DiskShelf, ShelfInUseError } from "./disk-shelf.ts";
+import { OWN_FOLDERS } from "../folders.ts";
+import { hardwareOf, type HardwareOptions } from "./hardware.ts";
+import { invite } from "./invite.ts";
+import { tellChanges } from "./news.ts";
+import { loadSwitchboard } from "./webrtc.ts";
+
+const REFRESH_MS = 100;
+/** The share of its threads that a machine which renders nothing gives to checks. */
+const CHECKING_SHARE = 1 / 4;
+
+export interface FarmOptions extends ServeOptions, HardwareOptions {
+  store?: string;
+  linkFile?: string;
+  newLink?: boolean;
+  onlyCheck?: boolean;
+  strict?: boolean;
+}
+
+/** The coordinator, its server and this machine's cores, in a terminal. */
+export class Farm {
+  readonly coordinator: Coordinator;
+  readonly changes = new EventEmitter().setMaxListeners(0);
+  members: MemberReport[] = [];
+  #cancelRefresh?: Cancel;
+
+  static async open(options: FarmOptions): Promise<Farm> {
+    if (options.cert && !options.publicUrl) throw new Error("--cert needs --public-url, with a name that it covers");
+    const NodeSwitchboard = await loadSwitchboard("--farm");
+    const machine = new Processors(await hardwareOf(options));
+    const shelf = await DiskShelf.open(options.store ?? join(OWN_FOLDERS.data, "farm")).catch((error: Error) => {
+      if (error instanceof ShelfInUseError) error.message += "; a second farm needs a --store and a --port of its own";
+      throw error;
+    });
+    const farm = new Farm(shelf);
+    await farm.#start(options.strict ?? false);
+    await farm.#listen(NodeSwitchboard, await farm.#keys(options.newLink), options);
+    farm.#lend(machine, options.onlyCheck);
+    return farm;
+  }
+
+  private constructor(readonly shelf: DiskShelf) {
+    const onChange = (): unknown => (this.#cancelRefresh ??= clock.after(REFRESH_MS, () => this.refresh()));
+    this.coordinator = new Coordinator({ store: new FarmStore(shelf), clock, kernel: KERNEL_VERSION, onChange });
+  }
+
+  /** Resolves when the coordinator has next changed. */
+  changed(): Promise<unknown> {
+    return once(this.changes, "change");
+  }
+
+  refresh(): void {
+    this.#cancelRefresh = void this.#cancelRefresh?.();
+    const { statuses } = this.coordinator.crew;
+    tellChanges(this.members, statuses);
+    this.members = statuses;
+    this.changes.emit("change");
+  }
+
+  /** Only the job that is asked for runs. */
+  async #start(isStrict: boolean): Promise<void> {
+    const { coordinator } = this;
+    const { store } = coordinator.options;
+    for (const job of await store.jobs())
+      if (job.state === "queued") await store.updateJob({ ...job, state: "paused" });
+    await coordinator.start();
+    await coordinator.crew.setStrict(isStrict);
+  }
+
+  async #keys(isReplaced = false): Promise<FarmKeys> {
+    const [{ store }, fresh] = [this.coordinator.options, newFarmKeys()];
+    const keys = { ...(await store.keys(fresh)), ...(isReplaced && { secret: fresh.secret }) };
+    if (isReplaced) await store.replaceKeys(keys);
+    return keys;
+  }
+
+  async #listen(NodeSwitchboard: typeof Switchboard, keys: FarmKeys, options: FarmOptions): Promise<void> {
+    const server = await startServing(options);
+    for (const warning of server.warnings) warn(warning);
+    // A certificate is good only under its own name.
+    const url = options.cert ? server.publicUrl! : server.localUrl;
+    let hasWarned = false;
+    const onOtherRelease = (): void => {
+      if (!hasWarned) warn("a volunteer was turned away, because it runs another release of Tabfarm");
+      hasWarned = true;
+    };
+    await new Promise<void>((resolve, reject) => {
+      new NodeSwitchboard({
+        meeting: { kind: "own", url },
+        identity: coordinatorIdentity(keys.privateKey),
+        clock,
+        onWire: admitWithLink(this.coordinator, keys, onOtherRelease),
+        onReach: ({ state }) =>
+          state === "registered" ? resolve() : reject(new Error(`this machine cannot reach its own server at ${url}`)),
+      });
+    });
+    await invite(server, keys, options.linkFile);
+  }
+
+  #lend(machine: Processors, onlyChecks = false): void {
+    const stock = new SceneStock({ clock });
+    const admit = (processor: Processor): unknown =>
+      admitLocal(this.coordinator, new Volunteer({ name: "This machine", stock, ...processor }), onlyChecks);
+    admit(machine.cpu(Math.ceil(machine.hardware.threads * (onlyChecks ? CHECKING_SHARE : 1)), !onlyChecks));
+    if (!onlyChecks) void machine.gpu.then((gpu) => gpu && admit(gpu.processor));
+  }
+}

@@ -1,0 +1,59 @@
+import { PIXEL_WORDS } from "../../../worker/index.ts";
+import type { Coordinator } from "../../farm/coordinator.ts";
+import { readFrame } from "../../farm/frames.ts";
+import type { FrameSource } from "../../output/frames.ts";
+import type { Job, Plan } from "../../store/index.ts";
+import type { RenderJob } from "../render.ts";
+import { isBlack } from "../traced-frames.ts";
+
+export interface RunningJob {
+  coordinator: Coordinator;
+  job: Job;
+  plan: Plan;
+  isFinished(): boolean;
+  /** Rejects if the job fails first. */
+  until(isMet: () => boolean): Promise<void>;
+}
+
+/**
+ * A job's frames, each read once it is stored and checked, so that the output is written while the farm works. A
+ * volunteer can still be caught after that, so the last frame waits for the job's end, and fails if any work was thrown out.
+ */
+export class StoredFrames implements FrameSource {
+  readonly width: number;
+  readonly height: number;
+  readonly fps: number;
+  readonly count: number;
+  readonly isTransparent: boolean;
+  /** Whether every frame so far has been black from edge to edge. */
+  allBlack = true;
+  /** Whether frames that it gave may since have been traced again. */
+  isStale = false;
+  #dropsAtFirstRead?: number;
+
+  constructor(
+    private readonly running: RunningJob,
+    private readonly format: RenderJob["format"],
+  ) {
+    ({ width: this.width, height: this.height, fps: this.fps } = running.job);
+    ({ frames: this.count, isTransparent: this.isTransparent } = running.job);
+  }
+
+  async rgba(frame: number): Promise<Uint8Array> {
+    const { running } = this;
+    const { coordinator, job, plan } = running;
+    const { store } = coordinator.options;
+    const isLast = frame === this.count - 1;
+    await running.until(() => running.isFinished() || (!isLast && coordinator.isSettled(job.id, frame)));
+    this.#dropsAtFirstRead ??= store.drops;
+    if (isLast && store.drops !== this.#dropsAtFirstRead) {
+      this.isStale = true;
+      throw new Error("some frames were traced again after they were written");
+    }
+    const read = (): Promise<Uint8Array> => readFrame(store, job, plan, frame, this.format);
+    // It may be thrown out while it is being read.
+    const rgba = await read().catch(() => running.until(() => running.isFinished()).then(read));
+    this.allBlack &&= isBlack(rgba, PIXEL_WORDS[this.format] * 4);
+    return rgba;
+  }
+}
