@@ -6,6 +6,8 @@ import type { Tally } from "./tally.ts";
 /** An `encoded` frame is only in the video. */
 export const FRAME_STATES = { waiting: 0, begun: 1, unchecked: 2, done: 3, reused: 4, encoded: 5 } as const;
 
+export const isPlayable = (state: number): boolean => state >= FRAME_STATES.unchecked && state <= FRAME_STATES.reused;
+
 /** One of `FRAME_STATES` for each frame. A finished job has no ledger. */
 export function frameStates(
   job: Job,

@@ -17,11 +17,11 @@ export interface Shelf {
 }
 
 /**
- * A finished frame, the one kind of value that is a list, must free its room when it is deleted. Chromium frees a file
+ * A finished frame, which is a list of tiles, must free its room when it is deleted. Chromium frees a file
  * at once, but the rest only after many more writes, which a full store refuses. A Blob is always a file.
  */
-function filed(value: unknown): unknown {
-  if (!Array.isArray(value)) return value;
+function filed(key: string, value: unknown): unknown {
+  if (!key.startsWith("tile/") || !Array.isArray(value)) return value;
   const bytes = (value as StoredTile[]).reduce((sum, { tile }) => sum + tile.length, 0);
   return bytes < SURELY_FILED_BYTES ? new Blob([encode(value)], { type: FRAME_TYPE }) : value;
 }
@@ -38,7 +38,7 @@ export function indexedDbShelf(database: string): Shelf {
       store("readonly", (records) => promisifyRequest(records.getAllKeys(startingWith(prefix))) as Promise<string[]>),
     write: (entries) =>
       setMany(
-        entries.map(([key, value]) => [key, filed(value)]),
+        entries.map(([key, value]) => [key, filed(key, value)]),
         store,
       ),
     writeOnce: (key, value) => update<unknown>(key, (present) => present ?? value, store),

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Scene } from "../../scene/index.ts";
+  import FolderView from "../jobs/FolderView.svelte";
+  import Herald from "../jobs/Herald.svelte";
   import Masthead from "../shared/Masthead.svelte";
-  import { percent } from "../shared/words.ts";
   import { JOB_EXTENSION } from "./downloads.svelte.ts";
   import { Draft } from "./draft.svelte.ts";
   import DraftView from "./DraftView.svelte";
@@ -35,9 +36,7 @@
   }
 </script>
 
-<svelte:head>
-  <title>{running ? `${percent(running.share)}% ${running.job.name} · Tabfarm` : "Tabfarm"}</title>
-</svelte:head>
+<Herald {farm} />
 
 <div class="page">
   <Masthead tagline="Open a scene, share a link, get a video." />
@@ -59,6 +58,8 @@
         <section class="card stack" style:order="1">
           {#if shown}
             {#key shown.job.id + shown.job.kernel}<JobView {farm} status={shown} />{/key}
+          {:else if farm.shownFolder}
+            {#key farm.shownFolder.id}<FolderView {farm} folder={farm.shownFolder} />{/key}
           {:else if showsDraft}
             <DraftView
               {draft}
@@ -75,7 +76,9 @@
       <div class="stack narrow">
         <section class="card stack" style:order="2"><ScenePanel {farm} {draft} onOpen={open} onShow={show} /></section>
         <section class="card stack" style:order="3"><Invite {farm} /></section>
-        {#if farm.jobs.length > 0}<section class="card stack" style:order="5"><JobList {farm} /></section>{/if}
+        {#if farm.jobs.length + farm.folders.all.length > 0}<section class="card stack" style:order="5">
+            <JobList {farm} />
+          </section>{/if}
       </div>
     </main>
     <footer class="muted">

@@ -1,62 +1,55 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Attachment } from "svelte/attachments";
   import type { JobStatus } from "../../farm/coordinator.ts";
+  import { numberOf } from "../../farm/plan.ts";
+  import { formatFrameList, type Scene } from "../../scene/index.ts";
   import { STORAGE_FULL } from "../../store/index.ts";
   import Export from "../export/Export.svelte";
+  import Ask from "../jobs/Ask.svelte";
+  import Credits from "../jobs/Credits.svelte";
+  import Duplicate from "../jobs/Duplicate.svelte";
+  import NotifyMe from "../jobs/NotifyMe.svelte";
+  import Redo from "../jobs/Redo.svelte";
+  import Stage from "../jobs/Stage.svelte";
+  import Throughput from "../jobs/Throughput.svelte";
+  import { Viewer } from "../jobs/viewer.svelte.ts";
+  import { progressLine } from "../jobs/words.ts";
   import { inView } from "../shared/in-view.ts";
-  import { frameSummary, percent } from "../shared/words.ts";
+  import { counted, frameSummary, percent } from "../shared/words.ts";
   import { JOB_EXTENSION } from "./downloads.svelte.ts";
   import type { Farm } from "./farm.svelte.ts";
-  import { progressLine } from "./job-words.ts";
-  import { storedFrame } from "./stored-frame.ts";
 
   const { farm, status }: { farm: Farm; status: JobStatus } = $props();
   // The parent makes a new view for each job.
   const job = untrack(() => status.job);
-  const downloads = untrack(() => farm.downloadsOf(job));
+  const list = job.numbers && formatFrameList(job.numbers);
+  /** Redoing frames replaces these, and with them all that was made of the old ones. */
+  const downloads = $derived(farm.downloadsOf(status.job));
+  const viewer = $derived(new Viewer(downloads.job));
   const isFinished = $derived(status.state === "finished");
-  const hasWorkers = $derived(farm.members.some(({ activity }) => activity !== "failed"));
-  let isConfirming = $state(false);
-  let canPlay = $state(true);
-  let frameInView: number | undefined;
-
-  $effect(() => void (frameInView = status.frameInView));
-  $effect(() => {
-    if (isFinished && job.frames > 1) untrack(() => void downloads.makeVideo());
+  const hasWorkers = $derived(farm.members.some(({ activity }) => activity !== "failed" && activity !== "paused"));
+  const folder = $derived(farm.folders.all.find(({ id }) => id === job.folderId));
+  const { credits, throughput, framesReused } = $derived({
+    credits: status.tally?.credits ?? [],
+    throughput: status.tally?.throughput,
+    framesReused: status.tally?.framesReused ?? 0,
   });
+  let asking = $state.raw<"delete" | "redo" | { copied: Scene }>();
+  const onClose = (): void => (asking = undefined);
 
-  const playing =
-    (file: Blob): Attachment<HTMLVideoElement> =>
-    (video) => {
-      video.src = URL.createObjectURL(file);
-      return () => URL.revokeObjectURL(video.src);
-    };
+  $effect(() => {
+    const made = downloads;
+    if (isFinished && job.frames > 1) untrack(() => void made.makeVideo());
+  });
 </script>
 
 <div class="row spread heading" {@attach inView}>
   <h2 class="title">{job.name}</h2>
-  <span class="muted">{frameSummary(job, job.frames)}</span>
+  <span class="muted facts">
+    {frameSummary(job, job.frames)}{list ? ` · frame${job.frames > 1 ? "s" : ""} ${list}` : ""}
+  </span>
 </div>
-{#if downloads.video && job.frames > 1 && canPlay}
-  <video
-    class="picture"
-    style:aspect-ratio="{job.width} / {job.height}"
-    autoplay
-    muted
-    loop
-    playsinline
-    controls
-    aria-label="The finished video"
-    onerror={() => (canPlay = false)}
-    {@attach playing(downloads.video)}
-  ></video>
-{:else}
-  <div role="img" aria-label="The frame in hand">
-    <canvas class={["picture", { clear: job.isTransparent }]} {@attach storedFrame(farm.store, job, () => frameInView)}
-    ></canvas>
-  </div>
-{/if}
+{#key viewer}<Stage {farm} {status} {viewer} video={downloads.video} />{/key}
 <div
   class="bar"
   role="progressbar"
@@ -67,11 +60,14 @@
 >
   <div style:width="{status.share * 100}%"></div>
 </div>
-<p class="muted">
-  {progressLine(status, hasWorkers)}
-  {#if status.job.keepsOnlyVideo}· only the video is kept{/if}
-</p>
-{#if !canPlay}<p class="notice">This browser cannot play the video, but it can still be downloaded.</p>{/if}
+<div class="row spread">
+  <p class="muted">
+    {progressLine(status, hasWorkers)}
+    {#if framesReused > 0}· {counted(framesReused, "frame")} already stored, and not traced again{/if}
+    {#if status.job.keepsOnlyVideo}· only the video is kept{/if}
+  </p>
+  {#if !isFinished}<NotifyMe notifier={farm.notifier} />{/if}
+</div>
 {#if status.problem}<p class="notice error" role="alert">{status.problem}</p>{/if}
 {#if status.problem === STORAGE_FULL && job.frames > 1 && !status.job.keepsOnlyVideo}
   <div class="row">
@@ -81,26 +77,51 @@
 {/if}
 <Export {downloads} {status} />
 <div class="row">
-  {#if isConfirming}
-    <button class="danger" onclick={() => farm.remove(job.id)}>Delete job and frames</button>
-    <button onclick={() => (isConfirming = false)}>Keep</button>
-  {:else}
-    {#if status.state === "paused" || status.state === "stopped"}
-      <button class="primary" onclick={() => farm.resume(job.id)}>Resume</button>
-    {:else if !isFinished}
-      <button onclick={() => farm.pause(job.id)}>Pause</button>
-    {/if}
-    <button onclick={() => downloads.save(JOB_EXTENSION)}>Export job</button>
-    <button onclick={() => (isConfirming = true)}>Delete</button>
+  {#if !isFinished}
+    {const isHeld = $derived(status.state === "paused" || status.state === "stopped")}
+    <button class={{ primary: isHeld }} onclick={() => (isHeld ? farm.resume(job.id) : farm.pause(job.id))}>
+      {isHeld ? "Resume" : "Pause"}
+    </button>
   {/if}
+  {#if folder}<button onclick={() => (farm.shownId = folder.id)}>Back to the folder</button>{/if}
+  <button onclick={() => farm.withSceneOf(job, (copied) => (asking = { copied }))}>Duplicate</button>
+  <button disabled={status.share === 0} onclick={() => (asking = "redo")}>Redo frames</button>
+  <button onclick={() => downloads.save(JOB_EXTENSION)}>Export job</button>
+  <button onclick={() => (asking = "delete")}>Delete</button>
 </div>
+{#if credits.length > 0}
+  <div class="figures">
+    {#if throughput && throughput.rates.length > 1}<Throughput {...throughput} />{/if}
+    <Credits {credits} jobName={job.name} />
+  </div>
+{/if}
+{#if asking === "delete"}
+  <Ask
+    title="Delete {job.name}?"
+    verb="Delete job and frames"
+    isDestructive
+    onConfirm={() => farm.remove(job.id)}
+    {onClose}
+  >
+    <p>This cannot be undone. Your own files stay, and so do frames that another job shares.</p>
+  </Ask>
+{:else if asking === "redo"}
+  <Redo {farm} job={status.job} number={numberOf(job, viewer.frame)} {onClose} />
+{:else if asking}
+  <Duplicate {farm} job={status.job} scene={asking.copied} {onClose} />
+{/if}
 
 <style>
   .heading {
     scroll-margin: 2rem;
   }
+  .facts {
+    overflow: hidden;
+    white-space: nowrap;
+    text-overflow: ellipsis;
+  }
   .bar {
-    height: 0.45rem;
+    height: 0.3rem;
     overflow: hidden;
     border-radius: 1rem;
     background: var(--line);
@@ -109,8 +130,10 @@
     height: 100%;
     background: var(--accent);
   }
-  .danger {
-    border-color: var(--danger);
-    color: var(--danger);
+  .figures {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr));
+    gap: 1rem 2rem;
+    margin-top: 0.6rem;
   }
 </style>

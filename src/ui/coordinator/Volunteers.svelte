@@ -1,9 +1,12 @@
 <script lang="ts">
   import type { MemberReport } from "../../farm/member.ts";
-  import { isGpu, TRUSTED } from "../../farm/roster.ts";
+  import { isGpu, ownerOf, TRUSTED } from "../../farm/roster.ts";
+  import { formatPixels, shareOf, volunteerName } from "../jobs/words.ts";
   import { counted } from "../shared/words.ts";
   import ConnectionHint from "./ConnectionHint.svelte";
   import type { Farm } from "./farm.svelte.ts";
+
+  const SURVEY_MS = 2000;
 
   let { farm }: { farm: Farm } = $props();
   const allPixels = $derived(farm.members.reduce((sum, { pixels }) => sum + pixels, 0));
@@ -12,6 +15,22 @@
     farm.members.some(({ volunteer, activity }) => volunteer === TRUSTED && activity === "failed") &&
       farm.members.every(({ standing, activity }) => standing !== "approved" || activity === "failed"),
   );
+
+  $effect(() => {
+    const timer = setInterval(() => document.hidden || void farm.surveyRoutes(), SURVEY_MS);
+    return () => clearInterval(timer);
+  });
+
+  function connection({ volunteer, route }: MemberReport): string {
+    if (ownerOf(volunteer) === TRUSTED) return "Local";
+    if (!route) return "–";
+    const delay = route.roundTripMs === undefined ? "" : `, ${Math.ceil(route.roundTripMs)} ms`;
+    return (route.isRelayed ? "Relayed" : "Direct") + delay;
+  }
+
+  function checks({ standing, passes }: MemberReport): string {
+    return standing === "caught" ? "Failed" : standing === "approved" ? "Trusted" : `${passes} passed`;
+  }
 
   function replaceLink(): void {
     if (confirm("The old link will stop working, and volunteers that are not approved will be cut off."))
@@ -31,39 +50,48 @@
   <h2 id="volunteers">Volunteers</h2>
   <label><input type="checkbox" bind:checked={farm.rendersHere} /> Render on this machine</label>
 </div>
-<table aria-labelledby="volunteers" class={{ empty: farm.members.length === 0 }}>
-  <thead>
-    <tr>
-      <th>Name</th><th>Doing</th><th class="number threads">Threads</th><th class="number">Share</th>
-      <th aria-label="Trust"></th>
-    </tr>
-  </thead>
-  <tbody>
-    {#each farm.members as member (member.id)}
-      <tr class={member.standing === "caught" ? "failed" : member.activity}>
-        <td class="name">{member.name}{isGpu(member.volunteer) ? "'s GPU" : ""}</td>
-        <td class="doing">{doing(member)}</td>
-        <td class="number threads">{isGpu(member.volunteer) ? "GPU" : member.threads}</td>
-        <td class="number share">{allPixels > 0 ? `${Math.round((100 * member.pixels) / allPixels)}%` : "–"}</td>
-        <td class="trust">
-          {#if member.volunteer !== TRUSTED && !isGpu(member.volunteer) && member.standing !== "caught"}
-            <label
-              title="{counted(member.passes, 'check')} passed. Once approved, it goes unchecked and checks others."
-            >
-              <input
-                type="checkbox"
-                checked={member.standing === "approved"}
-                onchange={({ currentTarget }) =>
-                  farm.setStanding(member.volunteer, currentTarget.checked ? "approved" : "stranger")}
-              /> Approved
-            </label>
-            <button onclick={() => farm.setStanding(member.volunteer, "removed")}>Remove</button>
-          {/if}
-        </td>
+<div class="list">
+  <table aria-labelledby="volunteers" class={{ empty: farm.members.length === 0 }}>
+    <thead>
+      <tr>
+        <th>Name</th><th>Doing</th><th class="number">Speed</th><th class="number">Share</th>
+        <th class="number">Checks</th><th class="number">Connection</th><th aria-label="Trust"></th>
       </tr>
-    {/each}
-  </tbody>
-</table>
+    </thead>
+    <tbody>
+      {#each farm.members as member (member.id)}
+        <tr class={member.standing === "caught" ? "failed" : member.activity}>
+          <td class="name">
+            <bdi>{volunteerName(member)}</bdi>
+            {#if !isGpu(member.volunteer)}<span class="muted threads">{counted(member.threads, "thread")}</span>{/if}
+          </td>
+          <td class="doing">{doing(member)}</td>
+          <td class="number speed">
+            {member.activity === "working" && member.pixelsPerSecond
+              ? `${formatPixels(member.pixelsPerSecond)}/s`
+              : "–"}
+          </td>
+          <td class="number share">{shareOf(member.pixels, allPixels)}</td>
+          <td class="number checks">{checks(member)}</td>
+          <td class="number route">{connection(member)}</td>
+          <td class="trust">
+            {#if member.volunteer !== TRUSTED && !isGpu(member.volunteer) && member.standing !== "caught"}
+              <label title="Once approved, it goes unchecked and checks others.">
+                <input
+                  type="checkbox"
+                  checked={member.standing === "approved"}
+                  onchange={({ currentTarget }) =>
+                    farm.setStanding(member.volunteer, currentTarget.checked ? "approved" : "stranger")}
+                /> Approved
+              </label>
+              <button onclick={() => farm.setStanding(member.volunteer, "removed")}>Remove</button>
+            {/if}
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
 {#if farm.members.length === 0}<p class="muted">Nobody is here yet. Share the link, or render on this machine.</p>{/if}
 {#if lacksChecker}
   <p class="notice" role="status">
@@ -89,9 +117,13 @@
 {#if !farm.hasHadCaller}<ConnectionHint listing={farm.listing} />{/if}
 
 <style>
+  .list {
+    container-type: inline-size;
+  }
   table {
     width: 100%;
     border-collapse: collapse;
+    font-size: 0.9rem;
     font-variant-numeric: tabular-nums;
   }
   th {
@@ -107,12 +139,19 @@
   }
   .number {
     width: 0;
-    padding: 0 0 0 0.6rem;
+    padding: 0 0 0 0.9rem;
     white-space: nowrap;
     text-align: end;
   }
   .name {
-    width: 28%;
+    width: 24%;
+    font-size: 1rem;
+    line-height: 1.25;
+  }
+  .threads {
+    display: block;
+    margin-left: 1.05rem;
+    font-size: 0.8rem;
   }
   .trust {
     width: 0;
@@ -129,7 +168,7 @@
     display: inline-block;
     width: 0.55rem;
     height: 0.55rem;
-    margin-right: 0.5rem;
+    margin-right: 0.25rem;
     border-radius: 50%;
     background: var(--line);
   }
@@ -142,15 +181,14 @@
   .empty thead {
     display: none;
   }
-  /* Five columns do not fit a phone, so each volunteer gets two lines. */
-  @media (max-width: 36rem) {
-    thead,
-    .threads {
+  /* Seven columns do not fit a phone, so each volunteer gets a few lines. */
+  @container (max-width: 44rem) {
+    thead {
       display: none;
     }
     tr {
       display: grid;
-      grid-template: "name share" "doing trust" / minmax(0, 1fr) auto;
+      grid-template: "name name share" "doing doing doing" "speed checks route" "trust trust trust" / auto auto auto;
       align-items: center;
       padding: 0.4rem 0;
       border-top: 1px solid var(--line);
@@ -160,12 +198,29 @@
       padding: 0;
       border: 0;
     }
-    .share {
-      grid-area: share;
+    .threads {
+      display: inline;
+      margin-left: 0.3rem;
+    }
+    .name {
+      grid-area: name;
     }
     .doing {
       grid-area: doing;
-      font-size: 0.85rem;
+    }
+    .share {
+      grid-area: share;
+    }
+    .trust {
+      grid-area: trust;
+    }
+    .speed {
+      text-align: start;
+    }
+    .speed,
+    .checks,
+    .route {
+      color: var(--muted);
     }
   }
 </style>

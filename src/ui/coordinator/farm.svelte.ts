@@ -1,4 +1,5 @@
 import type { TileFormat } from "../../../worker/index.ts";
+import { unpackHeld } from "../../farm/assets.ts";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
 import { Coordinator, type JobChoices, type JobStatus } from "../../farm/coordinator.ts";
 import { admitLocal, admitWithLink } from "../../farm/doors.ts";
@@ -8,19 +9,28 @@ import type { MemberReport } from "../../farm/member.ts";
 import type { Standing } from "../../farm/roster.ts";
 import { SceneStock } from "../../farm/stock.ts";
 import { Volunteer } from "../../farm/volunteer.ts";
-import type { Scene } from "../../scene/index.ts";
+import type { Scene, Settings } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
+import type { Folder } from "../jobs/folder.ts";
+import { Folders } from "../jobs/folders.svelte.ts";
+import { Notifier } from "../jobs/notifier.svelte.ts";
 import { Release } from "../offline/release.svelte.ts";
 import { Machine, type Processor } from "../shared/machine.ts";
 import { threadCount } from "../shared/workers.ts";
 import { Downloads } from "./downloads.svelte.ts";
 import { Listing } from "./listing.svelte.ts";
+import type { PickedFile } from "./picked-files.ts";
 import { Preference } from "./preference.svelte.ts";
 
 const LOCK = "tabfarm-coordinator";
 const REFRESH_MS = 100;
 /** The share of its threads that a machine which renders nothing gives to checks. */
 const CHECKING_SHARE = 1 / 4;
+
+/** Asks the browser not to evict the store when the disk runs low. */
+function keepStorage(): void {
+  if (isSecureContext) void navigator.storage.persist();
+}
 
 /** The coordinator, as state that the page can show. */
 export class Farm {
@@ -32,7 +42,7 @@ export class Farm {
   hasHadCaller = $state(false);
   hasMetOtherRelease = $state(false);
   problem = $state<string>();
-  /** The job on show. */
+  /** The job or folder on show. */
   shownId = $state<string>();
 
   readonly listing = new Listing();
@@ -44,6 +54,8 @@ export class Farm {
     kernel: KERNEL_VERSION,
     onChange: () => this.#refreshSoon(),
   });
+  readonly folders = new Folders(this.#coordinator, () => this.#refresh());
+  readonly notifier = new Notifier();
   readonly #stock = new SceneStock({ clock });
   readonly #machine = new Machine();
   readonly #local = new Preference<"on" | "off">("render-here");
@@ -68,6 +80,10 @@ export class Farm {
     }
   }
 
+  get shownFolder(): Folder | undefined {
+    return this.folders.all.find(({ id }) => id === this.shownId);
+  }
+
   get rendersHere(): boolean {
     return this.#local.value !== "off";
   }
@@ -84,6 +100,47 @@ export class Farm {
 
   submit(name: string, scene: Scene, format: TileFormat, choices: JobChoices): Promise<void> {
     return this.#add(() => this.#coordinator.submit(name, scene, format, choices));
+  }
+
+  /** Queues a job for each scene among the files, and shows them together. `settings` override each scene's own. */
+  submitEach(files: PickedFile[], settings: Partial<Settings> = {}): Promise<void> {
+    keepStorage();
+    return this.#attempt(() => this.folders.add(files, settings, (id) => (this.shownId = id)));
+  }
+
+  /** Rejects with the cause if it fails. */
+  async duplicate(
+    { format, keepsOnlyVideo, isExact }: Job,
+    name: string,
+    scene: Scene,
+    frames: number[],
+  ): Promise<void> {
+    const choices = { keepsOnlyVideo: keepsOnlyVideo && frames.length > 1, isExact, frames };
+    const id = await this.#coordinator.submit(name, scene, format, choices);
+    this.#refresh();
+    this.shownId = id;
+  }
+
+  withSceneOf(job: Job, use: (scene: Scene) => unknown): Promise<void> {
+    return this.#attempt(async () => use(await unpackHeld(job.manifest, await this.store.assets(job))));
+  }
+
+  frameStates(job: Job): Uint8Array {
+    return this.#coordinator.frameStates(job);
+  }
+
+  move(id: string, otherId: string): Promise<void> {
+    return this.#attempt(() => this.#coordinator.move(id, otherId));
+  }
+
+  /** Rejects with the cause if it fails. */
+  async redo(id: string, numbers: number[]): Promise<void> {
+    const finished = this.jobs.filter(({ state }) => state === "finished").map(({ job }) => job.id);
+    await this.#coordinator.redo(id, numbers);
+    for (const { job, state } of this.#coordinator.jobs) {
+      if (job.id === id || (state !== "finished" && finished.includes(job.id))) this.#forgetDownloads(job.id);
+    }
+    this.#refresh();
   }
 
   import(file: Blob): Promise<void> {
@@ -103,10 +160,18 @@ export class Farm {
   }
 
   remove(id: string): Promise<void> {
-    this.#downloads.get(id)?.abort();
-    this.#downloads.delete(id);
-    if (this.shownId === id) this.shownId = undefined;
+    if (this.shownId === id) this.shownId = this.jobs.find(({ job }) => job.id === id)?.job.folderId;
+    this.#forgetDownloads(id);
     return this.#attempt(() => this.#coordinator.remove(id));
+  }
+
+  removeFolder(id: string): Promise<void> {
+    for (const { job } of this.jobs) if (job.folderId === id) this.#forgetDownloads(job.id);
+    return this.#attempt(() => this.folders.remove(id));
+  }
+
+  surveyRoutes(): Promise<void> {
+    return this.#coordinator.crew.surveyRoutes();
   }
 
   setStanding(volunteer: string, standing: Standing): Promise<void> {
@@ -137,7 +202,10 @@ export class Farm {
     if (this.release.takeAcceptance()) {
       for (const { job } of this.jobs) if (job.state === "queued") await this.resume(job.id);
     }
-    this.shownId = (this.jobs.find(({ state }) => state === "running") ?? this.jobs.at(-1))?.job.id;
+    await this.folders.read();
+    const latest = this.jobs.toSorted((a, b) => a.job.createdMs - b.job.createdMs).at(-1);
+    const { job } = this.jobs.find(({ state }) => state === "running") ?? latest ?? {};
+    this.shownId = job?.folderId ?? job?.id;
     this.#applyLocal();
     const admit = admitWithLink(this.#coordinator, keys, () => (this.hasMetOtherRelease = true));
     this.listing.open(keys, (wire, fingerprints) => {
@@ -162,9 +230,13 @@ export class Farm {
   }
 
   #add(queue: () => Promise<string>): Promise<void> {
-    // Asks the browser not to evict the store when the disk runs low.
-    if (isSecureContext) void navigator.storage.persist();
+    keepStorage();
     return this.#attempt(async () => (this.shownId = await queue()));
+  }
+
+  #forgetDownloads(id: string): void {
+    this.#downloads.get(id)?.abort();
+    this.#downloads.delete(id);
   }
 
   async #attempt(action: () => Promise<unknown>): Promise<void> {

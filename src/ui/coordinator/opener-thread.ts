@@ -1,11 +1,10 @@
 // A large model takes seconds to open, which would freeze the page and make its volunteers hang up.
 import { expose, transfer } from "comlink";
 import { messageOf } from "../../farm/errors.ts";
-import { FILE_LIMITS, lazyFile, openScene, OpenSceneError, overLimit } from "../../formats/index.ts";
+import { openScene, OpenSceneError } from "../../formats/index.ts";
 import type { InputFile, OpenedScene, OpenOptions } from "../../formats/index.ts";
+import { inputOf } from "./input-file.ts";
 import type { PickedFile } from "./picked-files.ts";
-
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 export interface Refusal {
   message: string;
@@ -30,12 +29,6 @@ function watchdog<Result>(step: () => Result, seconds: number, { message }: Erro
 
 /** The file as each dialect that it fits reads it, or why it cannot be read. Most files have one reading. */
 export type Opening = OpenedScene[] | Refusal;
-
-const inputOf = ({ name, content }: PickedFile): InputFile =>
-  lazyFile(name, () => {
-    if (content.size > FILE_LIMITS.fileBytes) throw new Error(`${name}: ${overLimit(FILE_LIMITS.fileBytes)}`);
-    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content));
-  });
 
 async function readingsOf(files: InputFile[], options: OpenOptions): Promise<OpenedScene[]> {
   if (files.length === 0) throw new Error("There is no scene in this folder.");

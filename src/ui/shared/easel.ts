@@ -8,12 +8,12 @@ export class Easel {
   readonly #scale: number;
   readonly #bright: Region[] = [];
 
-  constructor(canvas: HTMLCanvasElement, { width, height }: Size) {
+  constructor(canvas: HTMLCanvasElement | OffscreenCanvas, { width, height }: Size) {
     // A power of two keeps the edges of tiles on whole pixels.
     this.#scale = 2 ** -Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / LONGEST_SIDE)));
     canvas.width = Math.ceil(width * this.#scale);
     canvas.height = Math.ceil(height * this.#scale);
-    this.#context = canvas.getContext("2d")!;
+    this.#context = (canvas as HTMLCanvasElement).getContext("2d")!;
   }
 
   dim(): void {

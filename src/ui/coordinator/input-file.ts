@@ -1,0 +1,13 @@
+import { lazyFile } from "../../formats/lazy-file.ts";
+import { FILE_LIMITS, overLimit } from "../../formats/limits.ts";
+import type { InputFile } from "../../formats/types.ts";
+import type { PickedFile } from "./picked-files.ts";
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+/** Only a worker can read a file this way. */
+export const inputOf = ({ name, content }: PickedFile): InputFile =>
+  lazyFile(name, () => {
+    if (content.size > FILE_LIMITS.fileBytes) throw new Error(`${name}: ${overLimit(FILE_LIMITS.fileBytes)}`);
+    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content));
+  });

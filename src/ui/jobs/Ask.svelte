@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Attachment } from "svelte/attachments";
+  import { describeStoreFailure } from "../../store/index.ts";
+
+  interface Props {
+    title: string;
+    /** The button that goes ahead. */
+    verb: string;
+    isDestructive?: boolean;
+    /** What it throws is shown, and the question stays open. */
+    onConfirm: () => Promise<unknown>;
+    onClose: () => void;
+    children: Snippet;
+  }
+
+  const { title, verb, isDestructive = false, onConfirm, onClose, children }: Props = $props();
+  let dialog: HTMLDialogElement | undefined;
+  let fault = $state<string>();
+  let isBusy = $state(false);
+
+  const opening: Attachment<HTMLDialogElement> = (element) => (dialog = element).showModal();
+
+  async function confirm(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    isBusy = true;
+    try {
+      await onConfirm();
+      dialog?.close();
+    } catch (error) {
+      fault = describeStoreFailure(error);
+    }
+    isBusy = false;
+  }
+</script>
+
+<dialog class="card" aria-label={title} onclose={onClose} {@attach opening}>
+  <form class="stack" onsubmit={confirm}>
+    <h2>{title}</h2>
+    {@render children()}
+    {#if fault}<p class="notice error" role="alert">{fault}</p>{/if}
+    <div class="row answers">
+      <button type="button" onclick={() => dialog?.close()}>{isDestructive ? "Keep" : "Cancel"}</button>
+      <button class={isDestructive ? "danger" : "primary"} disabled={isBusy}>{verb}</button>
+    </div>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 27rem;
+    margin: auto;
+    color: inherit;
+  }
+  dialog::backdrop {
+    background: rgb(0 0 0 / 45%);
+  }
+  .answers {
+    justify-content: end;
+  }
+  .danger {
+    border-color: var(--danger);
+    color: var(--danger);
+  }
+</style>

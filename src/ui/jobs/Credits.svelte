@@ -1,0 +1,72 @@
+<script lang="ts">
+  import type { Credit } from "../../farm/tally.ts";
+  import { saveBlob } from "../offline/save.ts";
+  import { formatPixels, shareOf, volunteerName } from "./words.ts";
+
+  const FEW = 5;
+
+  const { credits, jobName }: { credits: Credit[]; jobName: string } = $props();
+  const total = $derived(credits.reduce((sum, { pixels }) => sum + pixels, 0));
+  let showsAll = $state(false);
+
+  function save(): void {
+    const lines = credits.map((credit) => `${shareOf(credit.pixels, total).padStart(4)}  ${volunteerName(credit)}\n`);
+    saveBlob(`${jobName} credits.txt`, new Blob([`${jobName} was traced by\n\n`, ...lines], { type: "text/plain" }));
+  }
+</script>
+
+<div class="credits">
+  <div class="row spread">
+    <h3 id="credits">Credits</h3>
+    <button onclick={save}>Save credits</button>
+  </div>
+  <ol aria-labelledby="credits">
+    {#each showsAll ? credits : credits.slice(0, FEW) as credit (credit.volunteer)}
+      <li style:--share="{(100 * credit.pixels) / total}%">
+        <bdi>{volunteerName(credit)}</bdi>
+        <span class="muted">{formatPixels(credit.pixels)} · {shareOf(credit.pixels, total)}</span>
+      </li>
+    {/each}
+  </ol>
+  {#if credits.length > FEW}
+    <button onclick={() => (showsAll = !showsAll)}>{showsAll ? "Show fewer" : `Show all ${credits.length}`}</button>
+  {/if}
+</div>
+
+<style>
+  .credits,
+  ol {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.3rem;
+    align-content: start;
+    margin: 0;
+    padding: 0;
+    font-size: 0.9rem;
+  }
+  h3 {
+    font-size: inherit;
+  }
+  li {
+    display: flex;
+    gap: 0.5rem;
+    justify-content: space-between;
+    padding-bottom: 0.2rem;
+    background: linear-gradient(var(--accent) 0 0) 0 100% / var(--share) 2px no-repeat;
+  }
+  bdi {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+  li > * {
+    white-space: nowrap;
+  }
+  button {
+    justify-self: start;
+    padding: 0;
+    border: 0;
+    background: none;
+    color: var(--muted);
+    text-decoration: underline;
+  }
+</style>

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { MOST_NAME_LENGTH } from "../../farm/protocol.ts";
+  import {
+    formatFrameList,
+    frameCount,
+    LIMITS,
+    parseFrameList,
+    selectFrames,
+    withSettings,
+  } from "../../scene/index.ts";
+  import type { Scene } from "../../scene/index.ts";
+  import type { Job } from "../../store/index.ts";
+  import type { Farm } from "../coordinator/farm.svelte.ts";
+  import Ask from "./Ask.svelte";
+
+  const { farm, job, scene, onClose }: { farm: Farm; job: Job; scene: Scene; onClose: () => void } = $props();
+  const { settings } = $derived(scene.document);
+  const copy = $state(
+    untrack(() => ({
+      name: `${job.name} copy`,
+      width: job.width,
+      samples: settings.samples,
+      frames: formatFrameList(job.numbers ?? []),
+    })),
+  );
+  /** A model is framed, and a script laid out, for one shape of picture. */
+  const height = $derived(Math.max(1, Math.round((copy.width * job.height) / job.width)));
+
+  async function queue(): Promise<void> {
+    const document = withSettings(scene.document, { width: copy.width, height, samples: copy.samples });
+    const frames = selectFrames(copy.frames.trim() ? parseFrameList(copy.frames) : undefined, frameCount(settings));
+    await farm.duplicate(job, copy.name, { ...scene, document }, frames);
+  }
+</script>
+
+<Ask title="Duplicate this job" verb="Queue the copy" onConfirm={queue} {onClose}>
+  <label class="field">Name <input type="text" required maxlength={MOST_NAME_LENGTH} bind:value={copy.name} /></label>
+  <div class="pairs">
+    <label class="field">
+      Width, for a height of {height}
+      <input type="number" required min="1" max={LIMITS.frameSidePixels} bind:value={copy.width} />
+    </label>
+    <label class="field">
+      Samples <input type="number" required min="1" max={LIMITS.samples} bind:value={copy.samples} />
+    </label>
+  </div>
+  {#if frameCount(settings) > 1}
+    <label class="field">
+      Frames <input type="text" placeholder="0-{frameCount(settings) - 1}" bind:value={copy.frames} />
+    </label>
+  {/if}
+  <p class="muted">Frames that come out the same are not traced again.</p>
+</Ask>

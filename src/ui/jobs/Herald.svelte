@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { JobStatus } from "../../farm/coordinator.ts";
+  import type { Farm } from "../coordinator/farm.svelte.ts";
+  import { percent } from "../shared/words.ts";
+  import { newsOf, type News } from "./news.ts";
+
+  const { farm }: { farm: Farm } = $props();
+  const running = $derived(farm.jobs.find(({ state }) => state === "running"));
+  /** It stays in the title until the tab is looked at. */
+  let unseen = $state.raw<News>();
+  let before: JobStatus[] = [];
+
+  function announce(news: News): void {
+    if (!document.hasFocus()) unseen = news;
+    if (!farm.notifier.isOn) return;
+    const notification = new Notification(news.headline, { body: news.detail, tag: news.id });
+    notification.onclick = () => {
+      farm.shownId = news.id;
+      focus();
+    };
+  }
+
+  $effect(() => {
+    const { jobs } = farm;
+    untrack(() => newsOf(before, (before = jobs), farm.folders.all).forEach(announce));
+  });
+</script>
+
+<svelte:window onfocus={() => (unseen = undefined)} />
+<svelte:head>
+  <title
+    >{running
+      ? `${percent(running.share)}% ${running.job.name} · `
+      : unseen
+        ? `${unseen.headline} · `
+        : ""}Tabfarm</title
+  >
+</svelte:head>

@@ -1,0 +1,72 @@
+import { transfer } from "comlink";
+import { untrack } from "svelte";
+import type { Attachment } from "svelte/attachments";
+import { isPlayable } from "../../farm/frame-states.ts";
+import type { Job } from "../../store/index.ts";
+import { startScreenThread } from "./threads.ts";
+
+const POLL_MS = 300;
+
+/** Which frame of a job is on show: the one in hand, one that was picked, or the stored ones in their own time. */
+export class Viewer {
+  /** One of `FRAME_STATES` for each frame. */
+  states = $state.raw<Uint8Array>(new Uint8Array());
+  /** Undefined while it follows the work. */
+  picked = $state<number>();
+  isPlaying = $state(false);
+  #inHand = $state(0);
+  readonly frame = $derived(this.picked ?? this.#inHand);
+  #startMs = 0;
+  #wake?: () => void;
+
+  constructor(readonly job: Job) {}
+
+  follow(states: Uint8Array, inHand = this.#inHand): void {
+    [this.states, this.#inHand] = [states, inHand];
+  }
+
+  pick(frame: number | undefined): void {
+    [this.picked, this.isPlaying] = [frame, false];
+    this.#wake?.();
+  }
+
+  play(): void {
+    this.picked ??= 0;
+    this.#startMs = performance.now() - (1000 * this.picked) / this.job.fps;
+    this.isPlaying = true;
+    this.#wake?.();
+  }
+
+  /** Polling costs the same however fast tiles arrive. */
+  readonly painting: Attachment<HTMLCanvasElement> = (canvas) => {
+    const { service: Screen, stop } = startScreenThread();
+    const surface = canvas.transferControlToOffscreen();
+    let isAttached = true;
+    const paint = async (): Promise<void> => {
+      const screen = await new Screen(transfer(surface, [surface]), this.job);
+      while (isAttached) {
+        const pause = new Promise<void>((resolve) => {
+          this.#wake = resolve;
+          setTimeout(resolve, this.isPlaying ? Math.min(POLL_MS, 500 / this.job.fps) : POLL_MS);
+        });
+        if (!document.hidden)
+          await screen.show(this.isPlaying ? this.#advance() : this.frame, this.picked === undefined);
+        await pause;
+      }
+    };
+    // This fails when the job is deleted. A store that fails otherwise is reported by the job itself.
+    untrack(paint).catch(() => {});
+    return () => {
+      isAttached = false;
+      stop();
+    };
+  };
+
+  /** A frame that is not stored yet holds the last one that is, so the motion keeps its pace. */
+  #advance(): number {
+    const { fps, frames } = this.job;
+    const now = (this.picked = Math.floor(((performance.now() - this.#startMs) * fps) / 1000) % frames);
+    const latest = this.states.subarray(0, now + 1).findLastIndex(isPlayable);
+    return latest >= 0 ? latest : Math.max(0, this.states.findIndex(isPlayable));
+  }
+}

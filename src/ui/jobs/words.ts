@@ -1,0 +1,38 @@
+import type { JobStatus } from "../../farm/coordinator.ts";
+import { isGpu } from "../../farm/roster.ts";
+import { counted, percent, roughDuration } from "../shared/words.ts";
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+const STATE_NAMES: Record<JobStatus["state"], string> = {
+  queued: "Queued",
+  running: "Running",
+  paused: "Paused",
+  stopped: "Stopped",
+  finished: "Finished",
+};
+
+export function progressLine({ job, state, share, framesDone, msLeft, tally }: JobStatus, hasWorkers: boolean): string {
+  if (state === "finished") return STATE_NAMES.finished + (tally?.runMs ? ` in ${roughDuration(tally.runMs)}` : "");
+  const frames = job.frames > 1 ? `${framesDone.toLocaleString("en")} of ${counted(job.frames, "frame")}` : "";
+  const timeLeft = msLeft === undefined ? "" : `about ${roughDuration(msLeft)} left`;
+  const outlook = state !== "running" ? STATE_NAMES[state] : hasWorkers ? timeLeft : "waiting for a volunteer";
+  return [`${percent(share)}%`, frames, outlook].filter(Boolean).join(" · ");
+}
+
+/** Such as "12.3 Mpx", for millions of pixels. */
+export function formatPixels(pixels: number): string {
+  const [, number, scale] = /([\d.,]+)(\D*)/.exec(COMPACT.format(pixels))!;
+  return `${number} ${{ K: "k", B: "G" }[scale] ?? scale}px`;
+}
+
+export const shareOf = (part: number, whole: number): string =>
+  whole === 0 ? "–" : part > 0 && part < whole / 200 ? "<1%" : `${Math.round((100 * part) / whole)}%`;
+
+export const volunteerName = ({ name, volunteer }: { name: string; volunteer: string }): string =>
+  isGpu(volunteer) ? `${name}'s GPU` : name;
+
+export function shortState({ state, share }: JobStatus): string {
+  const isBegun = state === "running" || (state !== "finished" && share > 0);
+  return isBegun ? `${STATE_NAMES[state]}, ${percent(share)}%` : STATE_NAMES[state];
+}
