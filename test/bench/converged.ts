@@ -2,17 +2,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { openScene } from "../../src/formats/index.ts";
 import { averaged, mean, srgbOf, traceLight } from "../support/light-pictures.ts";
-import { cachedCycles } from "./cycles.ts";
 import { MODEL_SETTINGS } from "./models.ts";
 import { cachedFloats, saveLight } from "./output.ts";
 
 /** A converged picture is the mean of two halves, whose difference tells how much noise it still has. */
 const HALF_SEEDS = [101, 102];
 const HALF_SAMPLES = 512;
-
-const AS_CYCLES = { tonemap: "none", clamp: null, adaptive: false, denoise: false };
 
 const sourcesIn = (folder) =>
   readdirSync(fileURLToPath(new URL(`../../${folder}`, import.meta.url)), { recursive: true, withFileTypes: true })
@@ -33,15 +29,6 @@ async function converged(name, halfOf) {
     Math.sqrt(mean(pictures.map((each) => meanSquaredDifference(each, picture))) - ownNoise);
   return { picture, errorOf };
 }
-
-export async function openModel({ file, environment }) {
-  const files = [file, environment].filter(Boolean).map((name) => ({ name, bytes: readFileSync(name) }));
-  const { scene } = await openScene(files, { settings: { ...MODEL_SETTINGS, ...AS_CYCLES } });
-  return scene;
-}
-
-export const convergedByCycles = (name, job) =>
-  converged(`${name}-cycles`, (seed) => cachedCycles(name, job, HALF_SAMPLES, seed));
 
 export function convergedByTabfarm(name, scene) {
   const sources = ["worker", "src/scene"].flatMap(sourcesIn).map((path) => readFileSync(path));

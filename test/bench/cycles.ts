@@ -1,15 +1,13 @@
 import { ok } from "node:assert";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fastest } from "./measure.ts";
-import { cachedFloats, readFloats } from "./output.ts";
+import { readFloats } from "./output.ts";
 
-const [DRIVER, SETTINGS] = ["driver.py", "fair.py"].map((name) =>
-  fileURLToPath(new URL(`blender/${name}`, import.meta.url)),
-);
+const DRIVER = fileURLToPath(new URL("blender/driver.py", import.meta.url));
 
 function blender(...options) {
   const { stdout, stderr, status, error } = spawnSync("blender", options, { encoding: "utf8", maxBuffer: Infinity });
@@ -39,12 +37,4 @@ export function timeCycles(job, samples, seeds) {
   const [, ...results] = renderWithCycles(job, [{ samples: 1, seed: 0 }, ...renders]);
   const [pictures, singles] = [0, 1].map((turn) => results.filter((_, index) => index % 2 === turn));
   return { pictures, seconds: ((fastest(pictures).seconds - fastest(singles).seconds) * samples) / (samples - 1) };
-}
-
-export async function cachedCycles(name, job, samples, seed) {
-  const { file, environment, lambertian } = job.model;
-  const facts = [job.settings, lambertian, samples, seed, blender("--version").split("\n")[0]];
-  const files = [DRIVER, SETTINGS, file, environment].filter(Boolean).map((path) => readFileSync(path));
-  const render = () => renderWithCycles(job, [{ samples, seed }])[0].light;
-  return { ...job.settings, light: await cachedFloats(`${name}-cycles`, [JSON.stringify(facts), ...files], render) };
 }

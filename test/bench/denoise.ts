@@ -1,8 +1,8 @@
 import { ok } from "node:assert";
 import { lightTracer, mean, regionsOf, srgbOf, traceLight, withOverrides } from "../support/light-pictures.ts";
-import { convergedByTabfarm, openModel } from "./converged.ts";
+import { convergedByTabfarm } from "./converged.ts";
 import { SEEDS } from "./measure.ts";
-import { stagedModel } from "./models.ts";
+import { openModel, stagedModel } from "./models.ts";
 import { saveLight } from "./output.ts";
 import { atMost } from "./report.ts";
 import { scene as sceneOf } from "./scenes.ts";

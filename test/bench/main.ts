@@ -1,63 +1,27 @@
 // `npm run bench` runs every group; `npm run bench -- whitted path` runs those named. A wrong answer is an error.
-import { AssertionError } from "node:assert";
 import { cpus } from "node:os";
 import { benchBaking } from "./baking.ts";
-import { benchAgainstCycles } from "./cornell.ts";
 import { benchDenoiser, benchShimmer } from "./denoise.ts";
-import { benchModel } from "./gltf.ts";
 import { benchGrowth } from "./growth.ts";
-import { MODEL_NAMES } from "./models.ts";
-import { benchAgainstPovray } from "./povray.ts";
+import { TUNED_MODELS } from "./models.ts";
+import { benchAnalytic, benchModels, benchScaling, benchWhitted } from "./peers.ts";
 import { benchRays } from "./rays.ts";
 import { apartment, dragon } from "./real-meshes.ts";
-import { atLeast, hasCorpusFor, milliseconds } from "./report.ts";
-import { cornellBox, fewObjects, manyObjects, mirrorsAndTextures } from "./scenes.ts";
+import { atLeast, each, hasCorpusFor } from "./report.ts";
 import { benchTracedPaths } from "./traced-paths.ts";
 
-function report(name, peer, target, { seconds, firstSeconds, peerSeconds, check }) {
-  const ratio = peerSeconds / seconds;
-  console.log(
-    `${name}: ${ratio.toFixed(1)}x ${peer}${target ? ` ${atLeast(ratio, target, "x")}` : ""}. ` +
-      `${milliseconds(seconds)} against ${milliseconds(peerSeconds)}; first frame ${milliseconds(firstSeconds)}; ${check}.`,
-  );
-}
-
-const againstPovray = async (name, scene, target?) =>
-  report(name, "POV-Ray", target, await benchAgainstPovray(name, scene));
-
-/** A wrong answer fails the run, but the other figures are still worth having. */
-async function each(names, bench) {
-  for (const name of names) {
-    await bench(name).catch((error) => {
-      console.error(error instanceof AssertionError ? `WRONG: ${error.message}` : error);
-      process.exitCode = 1;
-    });
-  }
-}
-
 const GROUPS = {
-  async whitted() {
-    await againstPovray("few-objects", fewObjects(), 10);
-    await againstPovray("20-objects", manyObjects(20), 10);
-    await againstPovray("mirrors-and-textures", await mirrorsAndTextures(), 10);
-  },
-  async scaling() {
-    for (const count of [100, 1000, 10_000]) await againstPovray(`${count}-objects`, manyObjects(count));
-  },
-  async path() {
-    report("cornell-box", "Cycles", 8, await benchAgainstCycles("cornell-box", cornellBox()));
-  },
-  async gltf() {
-    if (!hasCorpusFor("gltf")) return;
-    await each(MODEL_NAMES, benchModel);
-  },
+  whitted: benchWhitted,
+  scaling: benchScaling,
+  path: benchAnalytic,
+  gltf: benchModels,
   async rays() {
     await benchRays("dragon", dragon());
     if (hasCorpusFor("apartment")) await benchRays("apartment", await apartment());
   },
   async denoise() {
     if (!hasCorpusFor("denoise")) return;
-    await each(MODEL_NAMES, benchDenoiser);
+    await each(TUNED_MODELS, benchDenoiser);
     await benchShimmer();
   },
   growth: benchGrowth,

@@ -1,3 +1,4 @@
+import { AssertionError } from "node:assert";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -14,3 +15,17 @@ export const milliseconds = (seconds) => `${(seconds * 1000).toFixed(0)} ms`;
 const beside = (target, isMet) => `(target ${target}, ${isMet ? "met" : "MISSED"})`;
 export const atLeast = (figure, target, unit) => beside(`at least ${target}${unit}`, figure >= target);
 export const atMost = (figure, target, unit) => beside(`at most ${target}${unit}`, figure <= target);
+
+/** Gives the results. A wrong answer fails the run, but the other figures are still worth having. */
+export async function each(names, bench) {
+  const results = [];
+  for (const name of names) {
+    try {
+      results.push(await bench(name));
+    } catch (error) {
+      console.error(error instanceof AssertionError ? `WRONG: ${error.message}` : error);
+      process.exitCode = 1;
+    }
+  }
+  return results;
+}

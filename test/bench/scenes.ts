@@ -7,7 +7,7 @@ export const scene = (document, files = {}) => ({
 });
 
 /** POV-Ray is left-handed, so the camera is mirrored. */
-const whitted = (objects, files?) =>
+export const whitted = (objects, files?) =>
   scene(
     {
       settings: { width: 1920, height: 1080, samples: 1, bounces: 4 },
@@ -23,11 +23,11 @@ const whitted = (objects, files?) =>
     files,
   );
 
-const tint = (index) => [0, 2, 4].map((phase) => 0.5 + 0.4 * Math.sin(index * 1.7 + phase));
-const shiny = (color, reflection = 0) => ({ color, specular: 0.6, shininess: 32, reflection });
+export const tint = (index) => [0, 2, 4].map((phase) => 0.5 + 0.4 * Math.sin(index * 1.7 + phase));
+export const shiny = (color, reflection = 0) => ({ color, specular: 0.6, shininess: 32, reflection });
 
 /** Stands a shape on the floor. */
-function standing(type, [x, z], size, material, turn = 0) {
+export function standing(type, [x, z], size, material, turn = 0) {
   const [scale, y] = {
     sphere: [size, size],
     box: [1.5 * size, 0.75 * size],
@@ -37,7 +37,7 @@ function standing(type, [x, z], size, material, turn = 0) {
   return { type, scale, rotate: [0, turn, 0], translate: [x, y + 0.001, z], material };
 }
 
-const FLOOR = { type: "plane", material: { color: 0.7 } };
+export const FLOOR = { type: "plane", material: { color: 0.7 } };
 const SOLIDS = ["sphere", "box", "sphere", "cylinder", "cone"];
 
 export const fewObjects = () =>

@@ -18,6 +18,27 @@ sys.dont_write_bytecode = True
 sys.path.append(os.path.dirname(__file__))
 import fair
 
+Z_TO_Y = Matrix.Rotation(-math.pi / 2, 4, "X")
+# The only physical material in these scenes is a black one that glows.
+SHADERS = {
+    "diffuse": "ShaderNodeBsdfDiffuse",
+    "metal": "ShaderNodeBsdfGlossy",
+    "glass": "ShaderNodeBsdfGlass",
+    "physical": "ShaderNodeEmission",
+}
+
+
+def new_shader(look):
+    material = fair.new_material(look["type"])
+    tree = material.node_tree
+    shader = tree.nodes.new(SHADERS[look["type"]])
+    shader.inputs["Color"].default_value = [*look.get("emission", look["color"]), 1]
+    for name, value in ("Roughness", 0), ("IOR", look.get("ior")), ("Strength", look.get("emissionStrength")):
+        if name in shader.inputs:
+            shader.inputs[name].default_value = value
+    tree.links.new(shader.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
+    return material
+
 
 def add_shape(shape):
     if shape["type"] == "sphere":
@@ -25,16 +46,22 @@ def add_shape(shape):
         bpy.ops.object.shade_smooth()
     elif shape["type"] == "box":
         bpy.ops.mesh.primitive_cube_add(size=1)
+    elif shape["type"] == "cylinder":
+        bpy.ops.mesh.primitive_cylinder_add(vertices=64, depth=1)
+        bpy.context.object.data.transform(Z_TO_Y @ Matrix.Translation([0, 0, 0.5]))
     else:
         bpy.ops.mesh.primitive_plane_add(size=1)
-        bpy.context.object.data.transform(Matrix.Rotation(-math.pi / 2, 4, "X"))
+        bpy.context.object.data.transform(Z_TO_Y)
     scale = shape["scale"] if isinstance(shape["scale"], list) else [shape["scale"]] * 3
     rotation = Euler(map(math.radians, shape.get("rotate", [0, 0, 0])))
     bpy.context.object.matrix_world = Matrix.LocRotScale(Vector(shape["translate"]), rotation, Vector(scale))
-    material = fair.new_material("diffuse")
-    fair.principled(material).inputs["Base Color"].default_value = [*shape["material"]["color"], 1]
-    fair.make_lambertian(material)
-    bpy.context.object.data.materials.append(material)
+    bpy.context.object.data.materials.append(new_shader(shape["material"]))
+
+
+def facing(direction):
+    """Turns a camera or a lamp, in a world whose up is Y."""
+    upright = (Z_TO_Y.inverted() @ Vector(direction)).to_track_quat("-Z", "Y")
+    return (Z_TO_Y.to_quaternion() @ upright).to_euler()
 
 
 def add_background(scene):
@@ -44,11 +71,17 @@ def add_background(scene):
 
 
 def load_document(scene, document):
-    """A scene document of plain diffuse shapes under an even sky, with a camera that looks along -Z."""
+    """A scene document of plain shapes under an even sky and suns."""
     for shape in document["objects"]:
         add_shape(shape)
-    bpy.ops.object.camera_add(location=document["camera"]["position"], rotation=[0, 0, 0])
+    for sun in document["lights"]:
+        bpy.ops.object.light_add(type="SUN", rotation=facing(sun["direction"]))
+        bpy.context.object.data.energy = math.pi * sun["intensity"]
+        bpy.context.object.data.angle = math.radians(sun["spread"])
+    position, target = (Vector(document["camera"][name]) for name in ("position", "target"))
+    bpy.ops.object.camera_add(location=position, rotation=facing(target - position))
     scene.camera = bpy.context.object
+    scene.camera.data.sensor_fit = "VERTICAL"
     scene.camera.data.angle = math.radians(document["camera"]["fov"])
     add_background(scene).default_value = [*document["sky"], 1]
 

@@ -30,11 +30,12 @@ def make_lambertian(material):
 
 
 def configure(scene, width, height, bounces):
-    """One thread, samples spread over their own pixel, and no clamp, adaptive sampling, denoiser or tone map."""
+    """One thread, samples spread over their own pixel, and no clamp, blur, adaptive sampling, denoiser or tone map."""
     render, cycles = scene.render, scene.cycles
     render.engine, render.threads_mode, render.threads = "CYCLES", "FIXED", 1
     render.resolution_x, render.resolution_y, render.dither_intensity = width, height, 0
     cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = cycles.transmission_bounces = bounces
     cycles.pixel_filter_type, cycles.sample_clamp_indirect = "BOX", 0
+    cycles.blur_glossy = 0
     cycles.use_adaptive_sampling = cycles.use_denoising = False
     scene.view_settings.view_transform = "Standard"
