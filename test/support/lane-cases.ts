@@ -107,10 +107,21 @@ export const LANE_CASES = {
     plain: (x) =>
       ((Math.imul(x - 3, 0x9e3779b9) ^ ((x - 3) << 7)) >>> 12) + Math.max(x - 3, 1) + ((x - 3) >>> 0 < 2 ? 5 : 0),
   },
+  "pooled numbers heed only the rays that are switched on": {
+    kernel(x) {
+      const y = variable(0);
+      when(L.and(gt(x, 1), lt(x, 7)), () => {
+        const [first, least, most] = [L.neighbours.first(x), L.neighbours.least(x), L.neighbours.most(x)];
+        y.setIf(L.and(L.eq(first, least), gt(least, 1), ge(x, least), ge(most, x), lt(most, 7)), 1);
+      });
+      return y.value;
+    },
+    plain: (x) => Number(x > 1 && x < 7),
+  },
   "pooled bits hold a ray's own": {
     kernel(x) {
       const own = uint.fromFloat(x);
-      return uint.toFloat(uint.and(uint.withNeighboursBits(own), own));
+      return uint.toFloat(uint.and(L.neighbours.bits(own), own));
     },
     plain: (x) => x,
   },

@@ -11,7 +11,8 @@ export const BOX_WORDS = 2 * WIDTH;
 export const CHILDREN_AT = 3 * BOX_WORDS;
 export const NODE_WORDS = 32;
 
-export const KIND_MASK = 7;
+export const KIND_BITS = 3;
+export const KIND_MASK = (1 << KIND_BITS) - 1;
 export const KINDS = {
   node: 0,
   triangles: 1,

@@ -1,4 +1,4 @@
-// One ray against four boxes at a time. For use inside a lane section.
+// One ray against four boxes at a time, inside a lane section; or outside one, a beam of rays.
 import {
   abs,
   div,
@@ -21,8 +21,8 @@ import {
   storeUint,
   sub,
   uint,
-  uintVariable,
-  variable,
+  sharedUintVariable,
+  sharedVariable,
   vec3,
   when,
 } from "../lanes/index.ts";
@@ -33,6 +33,8 @@ export interface Course {
   origin: Vec3;
   pace: Vec3;
   nearSides: Uint[];
+  /** For a beam: `origin` and `pace` say how soon any of its rays can enter a box, and these how late one can leave. */
+  last?: { origin: Vec3; pace: Vec3 };
 }
 
 export interface Start {
@@ -52,7 +54,7 @@ export interface Visitor {
 /** Lets a hit on the very edge of a box through, whichever way the distances round. */
 const GRAZING = 1 - 1e-6;
 /** Stands in for a direction's zero, whose reciprocal would make NaNs. */
-const SLOWEST = 1e-18;
+export const SLOWEST = 1e-18;
 
 /** How far along a ray it takes to move one unit on each axis. */
 export const paceOf = (direction: Vec3): Vec3 =>
@@ -62,21 +64,32 @@ export const paceOf = (direction: Vec3): Vec3 =>
 export const nearSidesOf = (pace: Vec3): Uint[] =>
   pace.map((part, axis) => uint.select(lt(part, 0), axis * BOX_WORDS + WIDTH, axis * BOX_WORDS));
 
+/** Whether a ray is between all three pairs of planes at once, ahead and within reach; and from where on. */
+export function meetsSlabs(entries: Vec3, exits: Vec3, reach: Float): { enter: Float; isMet: Mask } {
+  // As integers, floats keep their order where it matters here, and minima take one instruction on any processor.
+  const [near, far] = [entries.map(uint.bitsOf), exits.map(uint.bitsOf)];
+  const enter = uint.asFloat(uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], 0)));
+  const leave = uint.asFloat(
+    uint.signedMin(uint.signedMin(far[0], far[1]), uint.signedMin(far[2], uint.bitsOf(reach))),
+  );
+  return { enter, isMet: le(enter, leave) };
+}
+
 export function traverse(
   tree: Buffer,
   { root, mostWaiting }: Start,
-  { origin, pace, nearSides }: Course,
+  { origin, pace, nearSides, last = { origin, pace } }: Course,
   visitor: Visitor,
 ): void {
   const { wantsNearest } = visitor;
   const farSides = nearSides.map((side) => pinned(uint.xor(side, WIDTH)));
-  const [from, farPace, nearPace] = [origin, pace, mul(pace, GRAZING)].map((vector) =>
+  const [nearFrom, nearPace, farFrom, farPace] = [origin, mul(pace, GRAZING), last.origin, last.pace].map((vector) =>
     vec3((axis) => pinned(quad.of(vector[axis]))),
   );
   const entryWords = wantsNearest ? 2 : 1;
-  const stack = localArray(entryWords * (mostWaiting + 1));
-  const top = uintVariable(0);
-  const link = uintVariable(root);
+  const stack = localArray(entryWords * (mostWaiting + 1), "single");
+  const top = sharedUintVariable(0);
+  const link = sharedUintVariable(root);
 
   function push(child: Uint, distance: Float): void {
     storeUint(stack, top.value, child);
@@ -98,10 +111,10 @@ export function traverse(
     const withoutFirst = (slots: Uint): Uint => uint.and(slots, uint.sub(slots, 1));
     const first = quad.first(entered);
     link.value = childIn(first);
-    const waiting = uintVariable(withoutFirst(entered));
+    const waiting = sharedUintVariable(withoutFirst(entered));
     when(not(uint.eq(waiting.value, 0)), () => {
       const distanceIn = wantsNearest ? quad.picker(distances) : () => 0;
-      const nearest = variable(distanceIn(first));
+      const nearest = sharedVariable(distanceIn(first));
       loop((exitIf) => {
         const slot = quad.first(waiting.value);
         const [child, distance] = [childIn(slot), distanceIn(slot)];
@@ -116,14 +129,11 @@ export function traverse(
   }
 
   function visitNode(at: Uint): void {
-    // As integers, floats keep their order where it matters here, and minima take one instruction on any processor.
-    const crossings = (sides: Uint[], perUnit: Vec3): Uint[] =>
-      sides.map((side, axis) => uint.bitsOf(mul(sub(loadQuad(tree, uint.add(at, side)), from[axis]), perUnit[axis])));
-    const [near, far] = [crossings(nearSides, nearPace), crossings(farSides, farPace)];
-    const enter = uint.asFloat(uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], 0)));
-    const reach = uint.bitsOf(quad.of(visitor.reach()));
-    const leave = uint.asFloat(uint.signedMin(uint.signedMin(far[0], far[1]), uint.signedMin(far[2], reach)));
-    const entered = quad.bits(le(enter, leave));
+    const crossings = (sides: Uint[], from: Vec3, perUnit: Vec3): Vec3 =>
+      vec3((axis) => mul(sub(loadQuad(tree, uint.add(at, sides[axis])), from[axis]), perUnit[axis]));
+    const [near, far] = [crossings(nearSides, nearFrom, nearPace), crossings(farSides, farFrom, farPace)];
+    const { enter, isMet } = meetsSlabs(near, far, quad.of(visitor.reach()));
+    const entered = quad.bits(isMet);
     when(uint.eq(entered, 0), pop, () => descend(at, entered, enter));
   }
 

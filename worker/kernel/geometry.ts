@@ -90,8 +90,7 @@ export class Geometry {
   private readonly seeThrough: Set<Uint>;
   /** Where their paths are opaque. */
   private readonly drawingsAreSolid: boolean;
-  /** Unless the set searches it. */
-  private readonly tree?: SceneTree;
+  private readonly tree: SceneTree;
 
   /** `pencilsOf` lists the pencils that `set.candidatesInPencil` will be asked about. */
   constructor(
@@ -110,12 +109,11 @@ export class Geometry {
     this.planes = everyRow.filter((index) => !SHAPES[resting[index].shape].bounds).slice(0, MOST_OPEN_PLANES);
     const members = everyRow.filter((index) => !this.planes.includes(index));
     const mapped: Mapped = { pencilsOf, extentsOf: extentsAmong(members), shapesMove: moves };
-    if (members.length <= MOST_LISTED) {
-      this.set = new ShapeList(data, this.shapes, members, mapped);
-      this.tree = new SceneTree(data, [], this.meshes, meshOf);
-    } else {
-      this.set = new ShapeCrowd(data, this.shapes, members, mapped, new SceneTree(data, members, this.meshes, meshOf));
-    }
+    // A path's rays are too scattered for maps or beams, so its crowd goes in the tree with the meshes.
+    const [isFew, isScattered] = [members.length <= MOST_LISTED, data.settings.integrator === "path"];
+    const inTree = !isFew && isScattered;
+    this.set = new (isFew || inTree ? ShapeList : ShapeCrowd)(data, this.shapes, inTree ? [] : members, mapped);
+    this.tree = new SceneTree(data, inTree ? members : [], this.meshes, meshOf);
   }
 
   /** With no hit nearer than `reach`, the distance is `reach`. */
@@ -149,7 +147,7 @@ export class Geometry {
     const ray = { origin, direction };
     for (const plane of this.planes) testShape(this.shapes, entryOf(plane), ray, search);
     this.set.search(ray, search, this.set.narrows ? candidates : EVERY_CANDIDATE);
-    this.tree?.search(ray, search);
+    this.tree.search(ray, search);
   }
 
   isHit({ distance }: Pick<Nearest, "distance">, reach: Float = FAR): Mask {

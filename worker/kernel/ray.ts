@@ -1,4 +1,20 @@
-import { along, dot, lt, max, mul, neg, sqrt, square, sub, type Float, type Mask, type Vec3 } from "../lanes/index.ts";
+import {
+  and,
+  le,
+  lengthSquared,
+  along,
+  dot,
+  lt,
+  max,
+  mul,
+  neg,
+  sqrt,
+  square,
+  sub,
+  type Float,
+  type Mask,
+  type Vec3,
+} from "../lanes/index.ts";
 
 /** In the world, `direction` has length 1. */
 export interface Ray {
@@ -26,4 +42,10 @@ export function refract(
     isTrapped: lt(cosOutSquared, 0),
     cosOut,
   };
+}
+
+/** A ray with a NaN in it, or no direction, would seem to enter every box of a tree. */
+export function isSound({ origin, direction }: Ray, reach: Float): Mask {
+  const [size, speed] = [lengthSquared(origin), lengthSquared(direction)];
+  return and(lt(size, Infinity), lt(0, speed), lt(speed, Infinity), le(0, reach));
 }

@@ -3,18 +3,17 @@ import { isStill } from "../../src/scene/affine.ts";
 import { KINDS, type Tree } from "../accel/layout.ts";
 import { nearSidesOf, paceOf, traverse, type Course, type Start } from "../accel/traverse.ts";
 import { intersectTriangles, shearRay, type ShearedRay } from "../accel/triangles.ts";
-import { and, le, lengthSquared, lt, uint, when, type Buffer, type Case, type Uint } from "../lanes/index.ts";
+import { uint, when, type Buffer, type Case, type Uint } from "../lanes/index.ts";
 import type { MeshOf } from "./meshes/batches.ts";
 import { enterInstance } from "./meshes/instances.ts";
 import type { MeshStore } from "./meshes/store.ts";
-import { addMeshTrees, memoryOf } from "./meshes/trees.ts";
-import type { Ray } from "./ray.ts";
+import { addMeshTrees } from "./meshes/trees.ts";
+import { isSound, type Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
 import { visitShapeLeaf } from "./shape-leaves.ts";
 import type { ShapeName } from "./shapes/index.ts";
-import { frameOf } from "./shapes/rows.ts";
-import { buildTopTree, mostWaitingIn, mostWaitingInTop, topTreeWords, type Contents } from "./top-tree.ts";
+import { addTopTree, mostWaitingIn } from "./top-tree.ts";
 
 /** A ray with all that can be worked out before it meets a node. */
 interface Probe extends Ray, Course {
@@ -24,18 +23,6 @@ interface Probe extends Ray, Course {
 function probeOf({ origin, direction }: Ray): Probe {
   const pace = paceOf(direction);
   return { origin, direction, pace, nearSides: nearSidesOf(pace), sheared: shearRay(origin, direction, pace) };
-}
-
-/** There is none if there is nothing to hold. */
-function addTopTree(data: SceneData, contents: Contents, moves: boolean): Tree | undefined {
-  const { shapes, instances, adopted } = contents;
-  if (shapes.length + instances.length === 0 && adopted.length <= 1) return adopted.at(0);
-  const block = data.reserve("tree", topTreeWords(contents));
-  const { buffer, start } = block;
-  data.addWriter(moves ? [block] : [], (moment, wordsOf) =>
-    buildTopTree(contents, moment, memoryOf(wordsOf(buffer)), start),
-  );
-  return { root: start, mostWaiting: mostWaitingInTop(contents) };
 }
 
 export class SceneTree {
@@ -53,15 +40,10 @@ export class SceneTree {
     const instances = store.batches.flatMap((batch, index) =>
       batch.instances.map((firstMesh) => ({ root: trees[index].root, firstMesh })),
     );
-    const shapeMoves = (shape: number): boolean => !isStill(frameOf(resting.shapes[shape]));
-    const contents = (moves: boolean): Contents => ({
-      shapes: shapes.filter((shape) => shapeMoves(shape) === moves),
+    this.top = addTopTree(data, shapes, (moves) => ({
       instances: instances.filter(({ firstMesh }) => isStill(resting.meshes[firstMesh].toWorld) !== moves),
       adopted: trees.filter((_, index) => store.batches[index].kind === (moves ? "deforming" : "still")),
-    });
-    const [still, moving] = [addTopTree(data, contents(false), false), contents(true)];
-    if (still) moving.adopted.push(still);
-    this.top = addTopTree(data, moving, true);
+    }));
     this.mostWaitingInInstance = mostWaitingIn(trees.filter((_, index) => store.batches[index].kind === "instanced"));
     this.names = [...new Set(shapes.map((shape) => resting.rows[shape].shape))];
     this.shapeCount = resting.shapes.length;
@@ -74,9 +56,7 @@ export class SceneTree {
   search(rays: Ray, searches: Search): void {
     const { top } = this;
     if (!top) return;
-    // A ray with a NaN in it, or no direction, would seem to enter every box.
-    const [size, speed] = [lengthSquared(rays.origin), lengthSquared(rays.direction)];
-    when(and(lt(size, Infinity), lt(0, speed), lt(speed, Infinity), le(0, searches.reach)), () =>
+    when(isSound(rays, searches.reach), () =>
       searches.rayByRay(probeOf(rays), (probe, search) =>
         this.walk(top, probe, search, (at, kind) => this.visitTopLeaf(at, kind, probe, search)),
       ),

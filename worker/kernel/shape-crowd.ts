@@ -1,17 +1,17 @@
 // Many shapes. A ray's candidates are a cell of a pencil's map, which holds a count and then that many shapes.
 // A ray with no cell, or with one that overflowed, goes through the tree.
 import { loadUint, loop, not, or, uint, uintVariable, when, type Uint } from "../lanes/index.ts";
+import { BeamTree } from "./beam-tree.ts";
 import { PencilMaps, type Mapped } from "./pencil-maps.ts";
 import type { Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
 import { EVERY_CANDIDATE, testShape, type ShapeSet } from "./shape-set.ts";
-import type { SceneTree } from "./scene-tree.ts";
 import type { ShapeRow } from "./shapes/rows.ts";
 import type { Table } from "./table.ts";
 
-/** A longer list takes as long to test as the tree does to walk. */
-const CELL_WORDS = 12;
+/** A longer list takes as long to test as the tree does for a beam to walk. */
+const CELL_WORDS = 4;
 const CELLS_PER_SHAPE = 64;
 /** Over all the maps of a scene. */
 const MOST_CELLS = 1 << 19;
@@ -26,6 +26,7 @@ function sideCellsFor(shapes: number, pencils: number, { width, height, samples 
 
 export class ShapeCrowd implements ShapeSet {
   readonly narrows: boolean;
+  private readonly tree: BeamTree;
   private readonly maps?: PencilMaps;
 
   constructor(
@@ -33,10 +34,9 @@ export class ShapeCrowd implements ShapeSet {
     private readonly shapes: Table<ShapeRow>,
     private readonly members: readonly number[],
     mapped: Mapped,
-    private readonly tree: SceneTree,
   ) {
-    // Meshes are not on the maps, so with any of them every ray needs the tree.
-    const pencils = data.resting.meshes.length > 0 ? 0 : mapped.pencilsOf(data.resting).length;
+    this.tree = new BeamTree(data, shapes, members);
+    const pencils = mapped.pencilsOf(data.resting).length;
     const sideCells = sideCellsFor(members.length, pencils, data.settings);
     function mark(words: Uint32Array, cell: number, place: number): void {
       if (words[cell] < CELL_WORDS && ++words[cell] < CELL_WORDS) words[cell + words[cell]] = members[place];

@@ -1,9 +1,10 @@
 // A handful of bounded shapes, written out one by one in the kernel. A ray's candidates have a bit for each.
 import type { Vector } from "../../src/scene/maths.ts";
-import { dot, gt, lengthSquared, loadUint, max, mul, not, square, sub, uint, when } from "../lanes/index.ts";
-import type { Mask, Uint } from "../lanes/index.ts";
+import { meetsSlabs, paceOf } from "../accel/traverse.ts";
+import { abs, add, loadUint, mul, neighbours, not, sub, uint, when } from "../lanes/index.ts";
+import type { Float, Mask, Uint } from "../lanes/index.ts";
 import { PencilMaps, type CellFormat, type Mapped } from "./pencil-maps.ts";
-import type { Ray } from "./ray.ts";
+import { FAR, type Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
 import { EVERY_CANDIDATE, testShape, type ShapeSet } from "./shape-set.ts";
@@ -15,8 +16,6 @@ export const MOST_LISTED = 32;
 
 /** With fewer shapes than this, testing them all is as quick as looking at a map. */
 const FEWEST_MAPPED = 3;
-/** Errs toward a hit by more than the squares can round. */
-const GENEROUS = 1 - 4e-6;
 
 const BIT_CELLS: CellFormat = {
   sideCells: 64,
@@ -27,7 +26,7 @@ const BIT_CELLS: CellFormat = {
 export class ShapeList implements ShapeSet {
   readonly narrows: boolean;
   private readonly maps?: PencilMaps;
-  private readonly spheres: Table<{ center: Vector; radiusSquared: number }>;
+  private readonly boxes: Table<{ center: Vector; half: Vector }>;
 
   constructor(
     data: SceneData,
@@ -37,9 +36,7 @@ export class ShapeList implements ShapeSet {
   ) {
     this.narrows = members.length >= FEWEST_MAPPED && mapped.pencilsOf(data.resting).length > 0;
     if (this.narrows) this.maps = new PencilMaps(data, mapped, BIT_CELLS);
-    this.spheres = data.table((moment) =>
-      mapped.extentsOf(moment).map(({ center, radius }) => ({ center, radiusSquared: radius * radius })),
-    );
+    this.boxes = data.table((moment) => mapped.extentsOf(moment).map(({ center, half }) => ({ center, half })));
   }
 
   candidatesInPencil(pencil: Uint, ray: Ray): Uint {
@@ -53,19 +50,20 @@ export class ShapeList implements ShapeSet {
   search(ray: Ray, search: Search, candidates: Uint): void {
     const test = (place: number) => (): void => testShape(this.shapes, entryOf(this.members[place]), ray, search);
     if (candidates === EVERY_CANDIDATE) {
-      return this.members.forEach((_, place) => when(this.mightHit(ray, place), test(place)));
+      return this.members.forEach((_, place) => when(this.mightHit(ray, place, search.reach), test(place)));
     }
-    const pooled = uint.withNeighboursBits(candidates);
+    const pooled = neighbours.bits(candidates);
     const has = (bits: Uint, place: number): Mask => not(uint.eq(uint.and(bits, 1 << place), 0));
     when(not(uint.eq(pooled, 0)), () =>
       this.members.forEach((_, place) => when(has(pooled, place), () => when(has(candidates, place), test(place)))),
     );
   }
 
-  private mightHit({ origin, direction }: Ray, place: number): Mask {
+  private mightHit({ origin, direction }: Ray, place: number, reach: Float = FAR): Mask {
     if (!SHAPES[this.shapes.resting[this.members[place]].shape].isCostly) return true;
-    const { center, radiusSquared } = this.spheres.at(entryOf(place));
-    const offset = sub(center, origin);
-    return gt(square(max(0, dot(offset, direction))), sub(mul(lengthSquared(offset), GENEROUS), radiusSquared));
+    const { center, half } = this.boxes.at(entryOf(place));
+    const pace = paceOf(direction);
+    const [middle, span] = [mul(sub(center, origin), pace), mul(half, abs(pace))];
+    return meetsSlabs(sub(middle, span), add(middle, span), reach).isMet;
   }
 }

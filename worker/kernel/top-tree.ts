@@ -1,17 +1,23 @@
 // The upper level of the scene's tree: shapes, instances, and the first children of trees that already lie in the world.
+import { isStill } from "../../src/scene/affine.ts";
 import { boxOfNode, childrenOf, emptyBox, fitTree, treeWords, type LeafWriter, type TreeMemory } from "../accel/fit.ts";
-import { KINDS, MOST_WAITING, WIDTH, type Tree } from "../accel/layout.ts";
+import { KIND_BITS, KINDS, MOST_WAITING, WIDTH, type Tree } from "../accel/layout.ts";
 import { ALONE, planTree } from "../accel/plan.ts";
 import { PRIMITIVE } from "../accel/splitter.ts";
 import { boxOfInstance, INSTANCE_LEAF_WORDS, writeInstance, type Instance } from "./meshes/instances.ts";
+import { memoryOf } from "./meshes/trees.ts";
 import type { Moment } from "./moment.ts";
 import { FAR } from "./ray.ts";
+import type { SceneData } from "./scene-data.ts";
 import { SHAPE_LEAF_WORDS, sortOfShape, writeShapeLeaf } from "./shape-leaves.ts";
+import { frameOf } from "./shapes/rows.ts";
 
-export interface Contents {
+interface Contents {
   shapes: number[];
   instances: Omit<Instance, "toWorld">[];
   adopted: Tree[];
+  /** Whether each shape's number stands in a link of its own, in place of a leaf. */
+  linksShapes?: boolean;
 }
 
 interface Thing {
@@ -21,7 +27,8 @@ interface Thing {
   link?: number;
 }
 
-const leafWordsOf = ({ shapes }: Contents): number => (shapes.length > 0 ? SHAPE_LEAF_WORDS : INSTANCE_LEAF_WORDS);
+const leafWordsOf = ({ shapes, linksShapes }: Contents): number =>
+  linksShapes ? 0 : shapes.length > 0 ? SHAPE_LEAF_WORDS : INSTANCE_LEAF_WORDS;
 
 const mostThingsIn = ({ shapes, instances, adopted }: Contents): number =>
   shapes.length + instances.length + WIDTH * adopted.length;
@@ -30,22 +37,23 @@ export const mostWaitingIn = (trees: Tree[]): number =>
   trees.reduce((most, { mostWaiting }) => Math.max(most, mostWaiting), 0);
 
 /** Whatever shape a pose gives the tree. */
-export const mostWaitingInTop = (contents: Contents): number =>
+const mostWaitingInTop = (contents: Contents): number =>
   Math.min(MOST_WAITING, mostThingsIn(contents) - 1) + mostWaitingIn(contents.adopted);
 
 /** Room for the worst case, one thing to a leaf. */
-export function topTreeWords(contents: Contents): number {
+function topTreeWords(contents: Contents): number {
   const count = mostThingsIn(contents);
   return treeWords({ nodes: count + 1, leaves: count }, leafWordsOf(contents));
 }
 
-function thingsOf({ shapes, instances, adopted }: Contents, moment: Moment, memory: TreeMemory): Thing[] {
+function thingsOf(contents: Contents, moment: Moment, memory: TreeMemory): Thing[] {
+  const { shapes, instances, adopted, linksShapes } = contents;
   const local = new Float32Array(6);
   const things: Thing[] = [
     ...shapes.map((shape) => {
       const { center, half } = moment.extents[shape];
       return {
-        shape,
+        ...(linksShapes ? { link: (shape << KIND_BITS) + KINDS.shapes } : { shape }),
         box: [-1, 1].flatMap((side) => center.map((middle, axis) => middle + side * Math.min(FAR, half[axis]))),
       };
     }),
@@ -59,7 +67,7 @@ function thingsOf({ shapes, instances, adopted }: Contents, moment: Moment, memo
   return things.filter(({ box }) => [0, 1, 2, 3, 4, 5].every((part) => Math.abs(box[part]) <= 2 * FAR));
 }
 
-export function buildTopTree(contents: Contents, moment: Moment, memory: TreeMemory, root: number): void {
+function buildTopTree(contents: Contents, moment: Moment, memory: TreeMemory, root: number): void {
   const things = thingsOf(contents, moment, memory);
   const plan = planTree(things.length, (primitives) =>
     things.forEach(({ box, shape }, index) => {
@@ -91,4 +99,30 @@ export function buildTopTree(contents: Contents, moment: Moment, memory: TreeMem
     return at + (instance ? KINDS.instance : KINDS.shapes);
   };
   fitTree(plan, { leafWords: leafWordsOf(contents), write }, memory, root);
+}
+
+function addPart(data: SceneData, contents: Contents, moves: boolean): Tree | undefined {
+  const { shapes, instances, adopted } = contents;
+  if (shapes.length + instances.length === 0 && adopted.length <= 1) return adopted.at(0);
+  const block = data.reserve("tree", topTreeWords(contents));
+  const { buffer, start } = block;
+  data.addWriter(moves ? [block] : [], (moment, wordsOf) =>
+    buildTopTree(contents, moment, memoryOf(wordsOf(buffer)), start),
+  );
+  return { root: start, mostWaiting: mostWaitingInTop(contents) };
+}
+
+/** What stays still is built once, and adopted by a tree of what moves. There is none if there is nothing to hold. */
+export function addTopTree(
+  data: SceneData,
+  shapes: readonly number[],
+  othersThat: (move: boolean) => Omit<Contents, "shapes">,
+): Tree | undefined {
+  const contents = (moves: boolean): Contents => ({
+    shapes: shapes.filter((shape) => isStill(frameOf(data.resting.shapes[shape])) !== moves),
+    ...othersThat(moves),
+  });
+  const [still, moving] = [addPart(data, contents(false), false), contents(true)];
+  if (still) moving.adopted.push(still);
+  return addPart(data, moving, true);
 }

@@ -13,7 +13,7 @@ import {
 } from "./recorder.ts";
 import { rebuild, termsOf } from "./structures.ts";
 import * as uint from "./uints.ts";
-import { Variable } from "./variables.ts";
+import { sharedUintVariable, Variable } from "./variables.ts";
 
 function whenAnyElement(mask: Value<"mask">, body: () => void): void {
   const elements = and(mask, recording().quadMask) as Value<"mask">;
@@ -67,7 +67,7 @@ export function repeat(count: uint.Uint, body: (index: uint.Uint) => void, unrol
     for (let index = 0; index < count; index++) body(index);
     return;
   }
-  const counter = new Variable<uint.Uint>(0, "uint", "single");
+  const counter = sharedUintVariable(0);
   loop((exitIf) => {
     body(counter.value);
     counter.assign(true, uint.add(counter.value, 1));

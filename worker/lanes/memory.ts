@@ -10,8 +10,8 @@ type Memory = Buffer | LocalArray;
 export const floatsIn = (words: Uint32Array): Float32Array =>
   new Float32Array(words.buffer, words.byteOffset, words.length);
 
-export function localArray(words: number): LocalArray {
-  const array: LocalArray = { space: "local", spread: spreadOfRay(), id: recording().nextId(), words };
+export function localArray(words: number, spread = spreadOfRay()): LocalArray {
+  const array: LocalArray = { space: "local", spread, id: recording().nextId(), words };
   recording().localArrays.push(array);
   return array;
 }

@@ -4,7 +4,7 @@ export type Kind = "float" | "uint" | "mask";
 
 /**
  * How many numbers a value stands for. `lanes`: one for each ray. `single`: one, whatever the ray.
- * `quad`: four that belong to one ray, such as its distances to four boxes. Quads exist only inside `eachLane`.
+ * `quad`: four that belong to one ray or beam, such as its distances to four boxes. Quads never mix with `lanes`.
  */
 export type Spread = "single" | "lanes" | "quad";
 
@@ -65,7 +65,10 @@ export type Elementwise =
 /** Operations on a quad as a whole, or on the bits that sum one up. */
 export type Crosswise = "quad" | "any" | "maskBits" | "lowestBit" | "least";
 
-export type Operation = Elementwise | Crosswise | "invocation" | "poolBits" | "pin";
+/** Operations over the rays that run side by side. */
+export type Pooling = "poolBits" | "poolFirst" | "poolLeast";
+
+export type Operation = Elementwise | Crosswise | Pooling | "invocation" | "pin";
 
 export interface Access {
   memory: Buffer | LocalArray;

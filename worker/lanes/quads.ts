@@ -1,4 +1,4 @@
-// Four numbers of one ray, inside `eachLane`. All ordinary arithmetic works on them too.
+// Four numbers of one ray inside `eachLane`, or of one beam outside it. All ordinary arithmetic works on them too.
 import type { Float } from "./floats.ts";
 import type { Mask } from "./masks.ts";
 import { loadFloat, localArray, storeFloat } from "./memory.ts";
@@ -22,7 +22,7 @@ export const any = (mask: Mask): Mask => compute("any", "mask", [operand(mask, "
 
 /** Sets the quad aside, so that elements can be chosen at run time. */
 export function picker(quad: Float): (element: Uint) => Float {
-  const elements = localArray(4);
+  const elements = localArray(4, "single");
   storeFloat(elements, 0, of(quad));
   return (element) => loadFloat(elements, element);
 }

@@ -57,7 +57,3 @@ export const asFloat = (bits: Uint): Float =>
   typeof bits === "number"
     ? new Float32Array(Uint32Array.of(bits).buffer)[0]
     : compute("fromBits", "float", [operand(bits, "uint")]);
-
-/** A ray's bits, and perhaps more: those of the rays beside it. Work can be skipped where a bit is clear for all. */
-export const withNeighboursBits = (bits: Uint): Uint =>
-  typeof bits === "number" ? bits : compute("poolBits", "uint", [operand(bits, "uint")], "single");

@@ -1,3 +1,4 @@
+import type { Float } from "./floats.ts";
 import { and, type Mask } from "./masks.ts";
 import type { Kind, Spread, Value } from "./program.ts";
 import { emit, newValue, operand, recording, spreadOfRay } from "./recorder.ts";
@@ -57,3 +58,7 @@ export class Variable<T> {
 /** Takes a number, a mask, or any nest of arrays and records of them. */
 export const variable = <T>(initial: T): Variable<Symbolic<T>> => new Variable(initial as Symbolic<T>);
 export const uintVariable = (initial: Uint): Variable<Uint> => new Variable(initial, "uint");
+
+/** These hold one number for all the rays that run side by side. */
+export const sharedVariable = (initial: Float): Variable<Float> => new Variable(initial, "float", "single");
+export const sharedUintVariable = (initial: Uint): Variable<Uint> => new Variable(initial, "uint", "single");

@@ -10,6 +10,8 @@ export const scalarAccess = ({ kind }: Operand): typeof i32 | typeof f32 => (kin
 /** A ray's local array is interleaved with its neighbours': word n of all four makes one vector. */
 const isInterleaved = ({ memory }: Access): boolean => memory.space === "local" && memory.spread === "lanes";
 
+export const isShared = ({ memory }: Access): boolean => memory.space === "local" && memory.spread === "single";
+
 function baseOf(out: Assembler, access: Access): number {
   const { memory, offset } = access;
   return (
@@ -74,7 +76,7 @@ export function emitLoad(out: Assembler, load: StatementOf<"load">): void {
   out.define(result);
 }
 
-/** `ofOneRay`: inside a lane section. */
+/** `ofOneRay`: inside a lane section, or to a shared array. */
 export function emitStore(out: Assembler, store: StatementOf<"store">, ofOneRay: boolean): void {
   if (ofOneRay) {
     pushAddress(out, store, false);

@@ -1,6 +1,6 @@
 import { Value, type Operand } from "../program.ts";
 import { f32, F32, get, i32, I32, set, v128, V128, type Bytes, type WasmFunction, type WasmType } from "./encoding.ts";
-import type { Layout } from "./layout.ts";
+import { LANES, type Layout } from "./layout.ts";
 
 /** One local for each group of rays, or just one for a value that is not spread over rays. */
 export type Locals = readonly number[];
@@ -99,6 +99,15 @@ export class Assembler {
 
   pushActive(): void {
     this.write(this.active ? get(this.active[this.group]) : literal("mask", 1, true));
+  }
+
+  /** Leaves on the stack a word with a bit for each ray that is switched on. */
+  pushActiveBits(): void {
+    this.eachGroup((group) => {
+      this.pushActive();
+      this.write(v128.bitmask);
+      if (group > 0) this.write(i32.constant(group * LANES), i32.shl, i32.add);
+    });
   }
 
   withActive(active: Locals | undefined, body: () => void): void {

@@ -3,7 +3,7 @@ import type { StatementOf } from "../program.ts";
 import { scalarAccess } from "./accesses.ts";
 import type { Assembler } from "./assembler.ts";
 import { branchIf, END, get, i32, I32, LOOP, tee, v128, type Bytes } from "./encoding.ts";
-import { LANES, VECTOR_BYTES } from "./layout.ts";
+import { VECTOR_BYTES } from "./layout.ts";
 
 export function emitLaneSection(out: Assembler, statement: StatementOf<"eachLane">, emitBody: () => void): void {
   const { args, results, section } = statement;
@@ -15,10 +15,8 @@ export function emitLaneSection(out: Assembler, statement: StatementOf<"eachLane
       out.push(arg, true);
       out.write(v128.store(0));
     });
-    out.pushActive();
-    out.write(v128.bitmask);
-    if (group > 0) out.write(i32.constant(group * LANES), i32.shl, i32.add);
   });
+  out.pushActiveBits();
   const waiting = out.keep(I32);
 
   out.write(LOOP);

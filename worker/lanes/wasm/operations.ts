@@ -91,6 +91,29 @@ function poolBits(out: Assembler, bits: Operand): void {
   out.write(v128.extractI32(0));
 }
 
+function poolLeast(out: Assembler, own: Operand): void {
+  out.eachGroup((group) => {
+    out.push(own, true);
+    out.push({ kind: "float", spread: "single", literal: Infinity }, true);
+    out.pushActive();
+    out.write(v128.bitselect, group > 0 ? v128.minF32 : []);
+  });
+  reduce(out, v128.minF32);
+  out.write(v128.extractF32(0));
+}
+
+/** Goes through memory, where a ray can be chosen at run time. */
+function poolFirst(out: Assembler, own: Operand): void {
+  const scratch = out.layout.reserve(VECTOR_BYTES * out.layout.groups);
+  out.eachGroup((group) => {
+    out.write(i32.constant(scratch + group * VECTOR_BYTES));
+    out.push(own, true);
+    out.write(v128.store(0));
+  });
+  out.pushActiveBits();
+  out.write(i32.trailingZeros, i32.constant(2), i32.shl, i32.constant(scratch), i32.add, f32.load(0));
+}
+
 /** Leaves the result on the stack. */
 export function emitOperation(out: Assembler, { operation, args, result }: StatementOf<"compute">): void {
   switch (operation) {
@@ -120,6 +143,10 @@ export function emitOperation(out: Assembler, { operation, args, result }: State
       return pin(out, args[0]);
     case "poolBits":
       return poolBits(out, args[0]);
+    case "poolFirst":
+      return poolFirst(out, args[0]);
+    case "poolLeast":
+      return poolLeast(out, args[0]);
     default:
       return elementwise(out, operation, args, isWide(result));
   }

@@ -1,6 +1,6 @@
 // Turns code for one ray into code for many: a branch becomes a mask of the rays that take it.
 import type { Routine, Statement, StatementOf, Value } from "../program.ts";
-import { emitLoad, emitStore } from "./accesses.ts";
+import { emitLoad, emitStore, isShared } from "./accesses.ts";
 import { Assembler, isWide, type Locals } from "./assembler.ts";
 import { BLOCK, branch, branchIf, call, ELSE, END, i32, IF, LOOP, SELECT, set, tee, v128, V128 } from "./encoding.ts";
 import type { Bytes, WasmFunction, WasmType } from "./encoding.ts";
@@ -40,7 +40,7 @@ class RoutineEmitter {
       case "load":
         return out.eachPartOf(statement.results[0], () => emitLoad(out, statement));
       case "store":
-        if (this.inSection) return emitStore(out, statement, true);
+        if (this.inSection || isShared(statement)) return emitStore(out, statement, true);
         return void out.eachGroup(() => emitStore(out, statement, false));
       case "if":
         return isWide(statement.condition) ? this.divergentIf(statement) : this.plainIf(statement);

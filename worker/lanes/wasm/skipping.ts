@@ -11,6 +11,8 @@ function costOf(statement: Statement): number {
     case "assign":
       return 1;
     case "compute":
+      // Pooling means nothing with every ray off.
+      if (statement.operation.startsWith("pool")) return Infinity;
       return statement.operation === "sqrt" || statement.operation === "div" ? 8 : 1;
     case "load":
       // A single index is not cleared for rays that are off, so it is safe only while some ray is on.

@@ -62,6 +62,8 @@ export function computation({ operation, args, result }: StatementOf<"compute">)
       return "invocation.x";
     case "pin":
     case "poolBits":
+    case "poolFirst":
+    case "poolLeast":
       return expression(args[0]);
     case "quad":
       return quad();
