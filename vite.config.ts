@@ -2,12 +2,14 @@ import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { authorLibrary } from "./scripts/author-library.ts";
+import { blenderAddon } from "./scripts/blender-addon.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 
 export default defineConfig({
   base: "./",
   plugins: [
     svelte(),
+    blenderAddon(),
     VitePWA({
       strategies: "injectManifest",
       srcDir: "src/ui/offline",

@@ -8,7 +8,7 @@ import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const SOURCE_FOLDERS = ["src", "worker", "signaling", "examples", "public", "scripts"];
+const SOURCE_FOLDERS = ["src", "worker", "signaling", "examples", "public", "blender", "scripts"];
 const vite = (config) => ["node_modules/vite/bin/vite.js", "build", "--config", config, "--logLevel", "warn"];
 const BUILDS = { "dist/app": [vite("vite.config.ts")], "dist/cli": [vite("vite.cli.config.ts")] };
 const LIBRARY_BUILD = {

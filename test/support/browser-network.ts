@@ -141,7 +141,7 @@ class Loopback extends Place {
 export type TestNetwork = Lan | Loopback;
 
 /** Says what is missing and what goes untested for it. With `TEST_NETWORK=namespace`, as in CI, that is an error. */
-function lacking(what: string, consequence: string): true {
+export function lacking(what: string, consequence: string): true {
   if (process.env.TEST_NETWORK === "namespace") throw new Error(`The tests need ${what}.`);
   console.warn(`For want of ${what}, ${consequence}.`);
   return true;

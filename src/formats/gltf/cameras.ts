@@ -1,5 +1,5 @@
 import type { Vector } from "../../scene/maths.ts";
-import type { ModelCamera } from "../model/types.ts";
+import type { CameraInput, ModelCamera } from "../model/types.ts";
 import type { GltfFile } from "./file.ts";
 import { clampedTo, DEGREES_A_RADIAN } from "./materials.ts";
 import { mapped, type Motion } from "./motion.ts";
@@ -7,6 +7,16 @@ import type { GltfNode } from "./schema.ts";
 
 /** The way that cameras and lamps face in their node. */
 export const AHEAD: Vector = [0, 0, -1];
+
+/** What the Blender add-on adds. A closed aperture is no lens at all, which traces faster. */
+function lensOf(index: number, file: GltfFile, motion: Motion): Pick<CameraInput, "shift" | "lens"> {
+  const written = file.json.cameras[index].extras.tabfarm;
+  if (!written) return {};
+  const pointer = `/cameras/${index}/extras/tabfarm`;
+  const radius = motion.at(`${pointer}/aperture`, written.aperture);
+  const focus = motion.at(`${pointer}/focus`, written.focus);
+  return { shift: motion.at(`${pointer}/shift`, written.shift), lens: radius === 0 ? undefined : { radius, focus } };
+}
 
 /** The far plane is left out: it exists for depth buffers. */
 export function cameraOn(node: GltfNode, parent: string, file: GltfFile, motion: Motion): ModelCamera {
@@ -16,7 +26,7 @@ export function cameraOn(node: GltfNode, parent: string, file: GltfFile, motion:
   const name = node.name?.replace(/_Orientation$/, "") || written.name;
   const { znear } = written.type === "perspective" ? written.perspective : written.orthographic;
   const near = mapped(motion.at(`${pointer}/znear`, znear), clampedTo(0, Infinity));
-  const view = { parent, position: [0, 0, 0] as Vector, target: AHEAD, near };
+  const view = { parent, position: [0, 0, 0] as Vector, target: AHEAD, near, ...lensOf(node.camera!, file, motion) };
   if (written.type === "perspective") {
     const { yfov, aspectRatio } = written.perspective;
     if (yfov <= 0 || yfov >= Math.PI) throw file.fault(["cameras", node.camera!], "its yfov must be between 0 and π");

@@ -7,6 +7,7 @@ import { MOST_FAULTS, quoted, refusal, type Place } from "../report.ts";
 import { textOf } from "../text.ts";
 import type { ImportContext, InputFile } from "../types.ts";
 import { openContainer, type Container } from "./container.ts";
+import { EXTRAS_VERSION } from "./extras-schema.ts";
 import { gltfSchema, type Gltf, type IndexOf } from "./schema.ts";
 
 const READ_EXTENSIONS = [
@@ -88,12 +89,21 @@ export class GltfFile {
     const nodes = lengthAt(value, ["nodes"]);
     if (nodes > LIMITS.objects) throw this.fault([], pastLimit(nodes, LIMITS.objects, "nodes"));
     this.checkExtensions(value);
+    this.checkExtrasVersion(value);
     const result = v.safeParse(gltfSchema(indexIn(value)), value, { abortPipeEarly: true });
     if (result.success) return result.output;
     const { report } = this.context;
     for (const { path, cause } of result.issues.slice(0, MOST_FAULTS).map(faultOf))
       report.fault(this.placeOf(path), cause);
     throw report.toError();
+  }
+
+  private checkExtrasVersion(value: unknown): void {
+    const path = ["extras", "tabfarm", "version"];
+    const version = lookUp(value, path);
+    if (typeof version !== "number" || version === EXTRAS_VERSION) return;
+    const remedy = "export it again with the Blender add-on that comes with this Tabfarm";
+    throw this.fault(path, `is ${version}, and only ${EXTRAS_VERSION} is read: ${remedy}`);
   }
 
   private checkExtensions(value: unknown): void {

@@ -10,13 +10,14 @@ import { meshLoader } from "./meshes.ts";
 import { Motion } from "./motion.ts";
 import { idOf, NodeReader, type NodeSources } from "./nodes.ts";
 import { imageLoader, loadBuffers } from "./resources.ts";
+import { shotOf, warnOfLosses } from "./shot.ts";
 import { treeOf } from "./tree.ts";
 
 /** Motion of what is not drawn is lost to nobody, and the picture's shape is fixed. */
 const NOT_MISSED = /^\/nodes\/\d+\/(translation|rotation|scale|weights)$|\/(xmag|zfar|aspectRatio)$/;
 const MOST_POINTERS_NAMED = 5;
 
-function place(read: Omit<NodeSources, "motion">, placement: Placement): PlacedModel {
+function place(read: Omit<NodeSources, "motion">, buffers: Uint8Array[], placement: Placement): PlacedModel {
   const { file, accessors, tree } = read;
   const { channels, choice } = chooseClips(file, placement.clip);
   const motion = new Motion(file, accessors, channels, placement);
@@ -31,6 +32,7 @@ function place(read: Omit<NodeSources, "motion">, placement: Placement): PlacedM
     const lamp = node.extensions?.KHR_lights_punctual;
     return lamp ? lampOn(lamp.light, idOf(index, placement), file, motion) : [];
   });
+  const shot = shotOf(file, buffers, motion);
   const ignored = placement.isBare ? [] : motion.ignored.filter((pointer) => !NOT_MISSED.test(pointer));
   if (ignored.length > 0) {
     const more = ignored.length > MOST_POINTERS_NAMED ? ` and ${ignored.length - MOST_POINTERS_NAMED} more` : "";
@@ -43,8 +45,9 @@ function place(read: Omit<NodeSources, "motion">, placement: Placement): PlacedM
     cameras,
     duration: motion.duration,
     fps: motion.frameRate,
+    shot,
     clips: choice,
-    lampUnits: lights.length > 0 ? lampUnitsOf(file) : undefined,
+    lampUnits: lights.length > 0 && !shot ? lampUnitsOf(file) : undefined,
     isFromBlender: file.blenderVersion !== undefined,
   };
 }
@@ -54,8 +57,9 @@ export async function readGltf(source: InputFile, context: ImportContext): Promi
   const tree = treeOf(file);
   checkLimits(file, tree.shown);
   checkRanges(file);
+  warnOfLosses(file);
   const buffers = loadBuffers(file);
   const accessors = await Accessors.read(file, buffers);
   const read = { file, tree, accessors, loadMesh: meshLoader(file, accessors), loadImage: imageLoader(file, buffers) };
-  return (placement) => Promise.resolve(place(read, placement));
+  return (placement) => Promise.resolve(place(read, buffers, placement));
 }

@@ -4,14 +4,15 @@ import type { LampUnits } from "../types.ts";
 import { AHEAD } from "./cameras.ts";
 import type { GltfFile } from "./file.ts";
 import { clampedTo, DEGREES_A_RADIAN } from "./materials.ts";
-import { isTrack, mapped, valueOf, type Motion } from "./motion.ts";
+import { isTrack, mapped, valueOf, type Motion, type Moving } from "./motion.ts";
 
 const LUMENS_A_WATT = 683;
 /** Earlier exporters wrote Blender's own numbers. */
 const FIRST_BLENDER_IN_CANDELA = 3.04;
 const FIRST_BLENDER_WITH_ROUND_SPOTS = 4;
 
-export function lampUnitsOf({ blenderVersion, context }: GltfFile): LampUnits {
+export function lampUnitsOf({ blenderVersion, context, json }: GltfFile): LampUnits {
+  if (json.extras.tabfarm) return "blender";
   const own = !blenderVersion ? "plain" : blenderVersion < FIRST_BLENDER_IN_CANDELA ? "watts" : "blender";
   return context.options.lampUnits ?? own;
 }
@@ -28,7 +29,7 @@ function softnessOfBlend(blend: number, degrees: number): number {
 }
 
 export function lampOn(index: number, parent: string, file: GltfFile, motion: Motion): LightInput {
-  const { type, color, intensity, range, spot } = file.json.extensions.KHR_lights_punctual.lights[index];
+  const { type, color, intensity, range, spot, extras } = file.json.extensions.KHR_lights_punctual.lights[index];
   const pointer = `/extensions/KHR_lights_punctual/lights/${index}`;
   const scale = scaleOf(lampUnitsOf(file), type === "directional");
   const light = {
@@ -36,13 +37,21 @@ export function lampOn(index: number, parent: string, file: GltfFile, motion: Mo
     color: mapped(motion.at(`${pointer}/color`, color), (parts) => parts.map(clampedTo(0, Infinity)) as Vector),
     intensity: mapped(motion.at(`${pointer}/intensity`, intensity), (amount) => Math.max(0, amount * scale)),
   };
-  if (type === "directional") return { ...light, type, direction: AHEAD };
+  const { radius, spread, area } = extras.tabfarm ?? {};
+  const extra = (key: string, value?: number): Moving<number> | undefined =>
+    value === undefined ? undefined : motion.at(`${pointer}/extras/tabfarm/${key}`, value);
+  if (area) {
+    const size = motion.at(`${pointer}/extras/tabfarm/area/size`, area.size);
+    return { ...light, type: "area", position: [0, 0, 0], direction: AHEAD, shape: area.shape, size };
+  }
+  if (type === "directional") return { ...light, type, direction: AHEAD, spread: extra("spread", spread) };
   // Blender's "Custom Distance" is for its viewport, and Cycles ignores it.
   const hasRange = range && !file.blenderVersion;
   const lamp = {
     ...light,
     position: [0, 0, 0] as Vector,
     falloff: "inverse-square" as const,
+    radius: extra("radius", radius),
     range: hasRange ? mapped(motion.at(`${pointer}/range`, range), clampedTo(1e-12, Infinity)) : undefined,
   };
   if (type === "point") return { ...lamp, type };

@@ -91,6 +91,9 @@ export class Motion {
     private readonly playback: Pick<Placement, "start" | "speed" | "loop">,
   ) {
     this.unread = new Set(channels.keys());
+    const shot = file.json.extras.tabfarm;
+    // The last frame lasts as long as the others.
+    if (shot && shot.frames > 1) this.duration = shot.frames / shot.settings.fps;
     for (const input of new Set([...channels.values()].map(({ input }) => input))) {
       accessors.expect(input, "key times", ["SCALAR"]);
       const times = accessors.finite(input);

@@ -51,15 +51,19 @@ export function loadBuffers(file: GltfFile): Uint8Array[] {
   return loaded as Uint8Array[];
 }
 
+/** A copy, since a view would keep the whole buffer alive, and send it to every worker. */
+export function viewBytes(index: number, file: GltfFile, buffers: Uint8Array[]): Uint8Array {
+  const { buffer, byteOffset, byteLength } = file.json.bufferViews[index];
+  return new Uint8Array(buffers[buffer].subarray(byteOffset, byteOffset + byteLength));
+}
+
 /** Gives an image's name among the assets, loading it on first use. */
 export function imageLoader(file: GltfFile, buffers: Uint8Array[]): (index: number) => string | undefined {
   const names = new Map<number, string | undefined>();
   function read({ uri, bufferView }: Gltf["images"][number]): Uint8Array {
     if (uri) return bytesAt(uri, file);
     if (bufferView === undefined) throw new Error("has neither a uri nor a bufferView");
-    const { buffer, byteOffset, byteLength } = file.json.bufferViews[bufferView];
-    // A view would keep the whole buffer alive, and send it to every worker.
-    return new Uint8Array(buffers[buffer].subarray(byteOffset, byteOffset + byteLength));
+    return viewBytes(bufferView, file, buffers);
   }
   return (index) => {
     if (!names.has(index)) {

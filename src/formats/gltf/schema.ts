@@ -3,6 +3,7 @@
 // index is checked here.
 import * as v from "valibot";
 import { atLeast, number, vector, whole } from "../../scene/schema/values.ts";
+import { cameraExtras, fileExtras, lampExtras } from "./extras-schema.ts";
 import { materialSchema } from "./material-schema.ts";
 
 /** An index into the array at this path. */
@@ -96,11 +97,13 @@ const camera = v.variant("type", [
   v.object({
     type: v.literal("perspective"),
     name,
+    extras: cameraExtras,
     perspective: v.object({ yfov: number, aspectRatio: v.optional(atLeast(0)), znear: v.optional(number, 0) }),
   }),
   v.object({
     type: v.literal("orthographic"),
     name,
+    extras: cameraExtras,
     orthographic: v.object({ xmag: number, ymag: number, znear: v.optional(number, 0) }),
   }),
 ]);
@@ -110,6 +113,7 @@ const light = v.object({
   color: v.optional(vector, [1, 1, 1]),
   intensity: v.optional(number, 1),
   range: v.optional(atLeast(0)),
+  extras: lampExtras,
   spot: v.optional(
     v.object({ innerConeAngle: v.optional(number, 0), outerConeAngle: v.optional(number, Math.PI / 4) }),
     {},
@@ -143,6 +147,7 @@ export function gltfSchema(index: IndexOf) {
   const anyWrap = v.optional(v.picklist([10497, 33071, 33648]), 10497);
   return v.object({
     asset: v.object({ generator: v.optional(v.string(), "") }),
+    extras: fileExtras(index),
     ...dataSchemas(index),
     samplers: list(v.object({ magFilter: v.optional(number), wrapS: anyWrap, wrapT: anyWrap })),
     textures: list(

@@ -31,7 +31,7 @@ function hintAtBlenderExport({ cameras, lights }: PlacedModel, { file, report }:
   ].filter(({ count }) => count === 0);
   if (missing.length === 0) return;
   const [things, boxes] = [missing.map(({ thing }) => thing).join(" or "), missing.map(({ box }) => box).join(" and ")];
-  const caveat = lights.length === 0 ? " (area lamps and the world are never exported)" : "";
+  const caveat = lights.length === 0 ? " (only Tabfarm's add-on exports area lamps and the world)" : "";
   report.warn({ file }, `has no ${things}; to bring yours, tick Include > ${boxes} in Blender's glTF export${caveat}`);
 }
 
@@ -39,8 +39,8 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   const { file, options, assets } = context;
   const place = await readModel(source, context);
   const model = await place({ ...AS_IT_IS, clip: options.clip });
-  const { objects, materials, lights, cameras, duration, fps, clips, lampUnits } = model;
-  if (model.isFromBlender) hintAtBlenderExport(model, context);
+  const { objects, materials, lights, cameras, duration, fps, clips, lampUnits, shot } = model;
+  if (model.isFromBlender && !shot) hintAtBlenderExport(model, context);
 
   const ownNames = cameras.map(({ name }) => name);
   const names = [...distinctNames(ownNames, "camera", [FRAMING_CAMERA]), FRAMING_CAMERA];
@@ -51,13 +51,13 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   const frames = frameCount({ duration, fps: fps ?? 1 });
   if (frames > LIMITS.frames) throw refusal({ file }, `its animation's ${pastLimit(frames, LIMITS.frames, "frames")}`);
   const tonemap = formatOf(source) === "gltf" ? "neutral" : "none";
-  const settings = { ...SETTINGS, ...sizeFor(own?.aspect), tonemap, duration, fps };
+  const settings = { ...SETTINGS, ...sizeFor(own?.aspect), tonemap, duration, fps, ...shot?.settings };
   const camera = own?.camera ?? { position: [0, 0, 1] };
   const draft = validateScene({ version: SCENE_VERSION, settings, camera, lights, materials, objects });
   let measured: Survey | undefined;
   const measure = (): Survey => (measured ??= survey({ document: draft, files: assets.files }));
 
-  const { sky, environment } = await surroundings(model, () => measure().surfaces, context);
+  const { environment, ...world } = await surroundings(model, () => measure().surfaces, context);
   await assets.proveImages();
   const stops = lampUnits === "plain" && !options.settings?.exposure && stopsOfGlare(draft, measure());
   if (stops) {
@@ -65,7 +65,7 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
     context.report.warn({ file }, `its lamps are so bright that the picture will be white; ${remedy}`);
   }
   const aspect = (options.settings?.width ?? settings.width) / (options.settings?.height ?? settings.height);
-  const document = { ...draft, sky, camera: { ...draft.camera, ...(own ? {} : frame(measure(), aspect)) } };
+  const document = { ...draft, ...world, camera: { ...draft.camera, ...(own ? {} : frame(measure(), aspect)) } };
   const choice = cameras.length > 0 ? { names, chosen: names[chosen] } : undefined;
   return { scene: { document, files: assets.files }, clips, cameras: choice, lampUnits, environment };
 }

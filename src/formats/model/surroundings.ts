@@ -62,9 +62,10 @@ export async function surroundings(
   model: PlacedModel,
   surfaces: () => Surface[],
   context: ImportContext,
-): Promise<{ sky: SceneDocument["sky"]; environment?: Environment }> {
+): Promise<Pick<SceneDocument, "sky" | "backdrop"> & { environment?: Environment }> {
   const sky = context.options.environment ? undefined : panorama(context);
   if (sky) return { sky };
+  if (model.shot && !context.options.environment) return { sky: model.shot.sky(), backdrop: model.shot.backdrop };
   const environment = context.options.environment ?? (await ownEnvironment(model, surfaces, context));
   return { sky: environment === "studio" ? { type: "studio", intensity: 1, rotate: 0 } : [0, 0, 0], environment };
 }

@@ -1,4 +1,10 @@
-import type { MaterialInput, SceneDocumentInput, SceneObjectInput } from "../../scene/index.ts";
+import type {
+  MaterialInput,
+  SceneDocument,
+  SceneDocumentInput,
+  SceneObjectInput,
+  Settings,
+} from "../../scene/index.ts";
 import type { Choice, LampUnits } from "../types.ts";
 
 export type LightInput = NonNullable<SceneDocumentInput["lights"]>[number];
@@ -10,6 +16,14 @@ export interface ModelCamera {
   camera: CameraInput;
   /** Width over height. */
   aspect?: number;
+}
+
+/** How a file asks to be drawn when it is the whole scene. */
+export interface Shot {
+  settings: Pick<Settings, "width" | "height" | "fps"> & Partial<Settings>;
+  /** A panorama joins the scene's assets only when this is called. */
+  sky: () => SceneDocument["sky"];
+  backdrop?: SceneDocument["backdrop"];
 }
 
 /** How one copy of a model is to appear in a scene. */
@@ -36,6 +50,7 @@ export interface PlacedModel {
   cameras: ModelCamera[];
   duration: number;
   fps?: number;
+  shot?: Shot;
   clips?: Choice;
   lampUnits?: LampUnits;
   isFromBlender?: boolean;

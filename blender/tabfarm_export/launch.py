@@ -1,0 +1,93 @@
+"""Runs baking.py in a second Blender, and puts what it makes in place."""
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import bpy
+
+PROGRESS = "tabfarm: "
+# The folder's name is the package's, whatever an installer made of it.
+START = """
+import importlib, os, sys
+package, folder = sys.argv[-2:]
+sys.path.append(os.path.dirname(package))
+importlib.import_module(os.path.basename(package) + ".baking").main(folder)
+"""
+
+
+class ExportError(Exception):
+    pass
+
+
+def announce(step):
+    print(PROGRESS + step, flush=True)
+
+
+def replace_whole(source, path):
+    """A watcher sees the old file or the new one. The hidden draft lies beside it, since a rename stays on one disk."""
+    draft = Path(path).with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        shutil.copyfile(source, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class Export:
+    def __init__(self, path):
+        if not path:
+            raise ExportError("give a filepath, or save the .blend first")
+        self.path = os.path.abspath(bpy.path.ensure_ext(path, ".glb"))
+        if not os.access(os.path.dirname(self.path), os.W_OK):
+            raise ExportError(f"the folder {os.path.dirname(self.path)} is missing, or cannot be written to")
+        self.scratch = tempfile.TemporaryDirectory(prefix="tabfarm-")
+        self.folder = Path(self.scratch.name)
+        copy = str(self.folder / "copy.blend")
+        request = {
+            "viewLayer": bpy.context.view_layer.name,
+            "unsavedImages": [image.name for image in bpy.data.images if image.is_dirty],
+        }
+        (self.folder / "request.json").write_text(json.dumps(request))
+        bpy.ops.wm.save_as_mainfile(filepath=copy, copy=True, compress=False, relative_remap=True)
+        # A file's own scripts run there only if they are trusted here.
+        is_trusted = bpy.context.preferences.filepaths.use_scripts_auto_execute and not bpy.app.autoexec_fail
+        trust = "--enable-autoexec" if is_trusted else "--disable-autoexec"
+        words = [bpy.app.binary_path, "--background", "--factory-startup", "-noaudio", trust, copy]
+        words += ["--python-exit-code", "1", "--python-expr", START, "--", os.path.dirname(__file__), self.scratch.name]
+        with open(self.folder / "log", "wb") as log:
+            self.process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def is_running(self):
+        return self.process.poll() is None
+
+    def log(self):
+        return (self.folder / "log").read_text(errors="replace")
+
+    def progress(self):
+        _, found, rest = self.log().rpartition(PROGRESS)
+        return rest.partition("\n")[0] if found else "starting"
+
+    def cancel(self):
+        self.process.kill()
+        self.process.wait()
+        self.scratch.cleanup()
+
+    def finish(self):
+        """Waits for the end, and gives a line for each thing that was lost."""
+        with self.scratch:
+            self.process.wait()
+            if not (self.folder / "result.json").exists():
+                print(self.log())
+                raise ExportError(f"Blender stopped while {self.progress()}; its log is in the system console")
+            result = json.loads((self.folder / "result.json").read_text())
+            if "error" in result:
+                raise ExportError(result["error"])
+            try:
+                replace_whole(self.folder / "scene.glb", self.path)
+            except OSError as error:
+                raise ExportError(f"{self.path} cannot be written: {error.strerror}") from error
+            return result["lost"]

@@ -1,0 +1,76 @@
+"""Reads shader node trees. `groups` are the group nodes that were entered to reach a node, outermost first."""
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+
+
+def named(sockets, identifier):
+    return next(socket for socket in sockets if socket.identifier == identifier)
+
+
+def trace(socket, groups=()):
+    """Looks past reroutes, muted nodes and groups, to the output that feeds an input, or else to an unfed input."""
+    link = next((link for link in socket.links if not link.is_muted), None) if socket.is_linked else None
+    if not link:
+        return socket, groups
+    output, node = link.from_socket, link.from_node
+    if node.type == "REROUTE":
+        return trace(node.inputs[0], groups)
+    if node.mute:
+        through = next((inner.from_socket for inner in node.internal_links if inner.to_socket == output), None)
+        return trace(through, groups) if through else (socket, groups)
+    if node.type == "GROUP_INPUT" and groups:
+        return trace(named(groups[-1].inputs, output.identifier), groups[:-1])
+    if node.type == "GROUP" and node.node_tree:
+        for end in node.node_tree.nodes:
+            if end.type == "GROUP_OUTPUT" and end.is_active_output:
+                return trace(named(end.inputs, output.identifier), (*groups, node))
+    return output, groups
+
+
+def shader_at(socket, groups=()):
+    """The node that feeds a shader input, if any does."""
+    found, groups = trace(socket, groups)
+    return (found.node if found.is_output else None), groups
+
+
+def output_of(owner):
+    """Of a material, lamp or world."""
+    return owner.node_tree.get_output_node("CYCLES") if owner.use_nodes and owner.node_tree else None
+
+
+def surface_of(owner):
+    output = output_of(owner)
+    return shader_at(output.inputs["Surface"]) if output else (None, ())
+
+
+def as_type(value, kind):
+    """Converts between numbers and colours, as a link does."""
+    if isinstance(value, (int, float)):
+        return value if kind == "VALUE" else (value, value, value)
+    return sum(part * weight for part, weight in zip(value, LUMINANCE)) if kind == "VALUE" else tuple(value)[:3]
+
+
+def constant(socket, kind):
+    """The value of a traced socket, or None if it differs from place to place."""
+    is_plain = not socket.is_output or socket.node.type in {"RGB", "VALUE"}
+    return as_type(socket.default_value, kind) if is_plain and hasattr(socket, "default_value") else None
+
+
+def upstream(node):
+    """The node and all that feed it, within its own tree."""
+    found = [node]
+    for each in found:
+        feeders = (link.from_node for socket in each.inputs if socket.is_linked for link in socket.links)
+        found.extend(feeder for feeder in dict.fromkeys(feeders) if feeder not in found)
+    return found
+
+
+def note_image(image, unsaved, lose):
+    """Gives whether the image can be read."""
+    if not image or not image.size[0]:
+        lose(f'the image "{image.name}" is missing' if image else "an image node is empty")
+        return False
+    if image.name in unsaved:
+        lose(f'changes to the image "{image.name}" are not saved, and are left out')
+    if image.source in {"MOVIE", "SEQUENCE", "TILED"}:
+        lose(f'only one picture of "{image.name}" is used')
+    return True

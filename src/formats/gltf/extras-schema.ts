@@ -1,0 +1,44 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- a schema's type is its inferred shape */
+// What the Blender add-on carries under `extras.tabfarm`, since glTF has no place for it.
+import * as v from "valibot";
+import { LIMITS } from "../../scene/index.ts";
+import { settings } from "../../scene/schema/document.ts";
+import { atLeast, between, isRecord, pair, positive, whole } from "../../scene/schema/values.ts";
+import type { IndexOf } from "./schema.ts";
+
+export const EXTRAS_VERSION = 1;
+
+/** Other programs may put anything in `extras`, and it need not be an object. */
+const extras = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((written) => (isRecord(written) ? written : {})),
+      v.object({ tabfarm: v.optional(v.strictObject(entries)) }),
+    ),
+    {},
+  );
+
+const color = v.optional(v.strictTuple([atLeast(0), atLeast(0), atLeast(0)], "must be three numbers"));
+
+export const fileExtras = (index: IndexOf) =>
+  extras({
+    version: v.literal(EXTRAS_VERSION),
+    settings: v.pick(settings, ["width", "height", "fps", "exposure", "tonemap", "transfer", "transparent", "shutter"]),
+    frames: whole(1, LIMITS.frames),
+    world: v.strictObject({ color, backdrop: color, panorama: v.optional(index("bufferViews")) }),
+    lost: v.array(v.string()),
+  });
+
+export const cameraExtras = extras({ shift: pair, aperture: atLeast(0), focus: positive });
+
+export const lampExtras = extras({
+  radius: v.optional(atLeast(0)),
+  spread: v.optional(between(0, 90)),
+  area: v.optional(
+    v.strictObject({
+      shape: v.picklist(["square", "disc"]),
+      size: v.strictTuple([positive, positive], "must be two numbers"),
+    }),
+  ),
+});

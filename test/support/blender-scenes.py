@@ -1,0 +1,296 @@
+"""Builds scenes, exports them with the add-on, and leaves beside each what Blender itself makes of it.
+
+    blender -b --factory-startup -P blender-scenes.py -- ADDON_ZIP FOLDER SCENE...
+"""
+import json
+import math
+import os
+import sys
+
+import bpy
+import numpy
+from mathutils import Vector
+
+sys.dont_write_bytecode = True
+sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "../bench/blender"))
+import fair  # noqa: E402
+
+ADDON, FOLDER, *WANTED = sys.argv[sys.argv.index("--") + 1:]
+mesh = bpy.ops.mesh
+
+
+def made(name, **values):
+    """Names the newest object, and sets its properties."""
+    thing = bpy.context.object
+    thing.name = name
+    return assign(thing, **values)
+
+
+def assign(owner, **values):
+    for key, value in values.items():
+        setattr(owner, key, value)
+    return owner
+
+
+def keyed(owner, path, keys):
+    for frame, value in keys.items():
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+
+
+def node(tree, kind, **inputs):
+    """An input may be given a value or another node."""
+    new = tree.nodes.new(f"ShaderNode{kind}")
+    for name, value in inputs.items():
+        socket = next(each for each in new.inputs if each.identifier == name)
+        if isinstance(value, bpy.types.Node):
+            tree.links.new(value.outputs[0], socket)
+        else:
+            socket.default_value = value
+    return new
+
+
+def shade(thing, make, output="Surface"):
+    material = thing.active_material or fair.new_material(thing.name.lower())
+    tree = material.node_tree
+    tree.links.new(make(tree).outputs[0], tree.get_output_node("ALL").inputs[output])
+    thing.active_material = material
+    return thing
+
+
+def shader(thing, kind, **inputs):
+    return shade(thing, lambda tree: node(tree, kind, **inputs))
+
+
+def aimed(name, target):
+    place = bpy.context.object.location
+    return made(name, rotation_euler=(Vector(target) - place).to_track_quat("-Z", "Y").to_euler())
+
+
+def lamp(kind, location, target, **values):
+    bpy.ops.object.light_add(type=kind, location=location)
+    return assign(aimed(kind.title(), target).data, **values)
+
+
+def camera(name, location, target, **values):
+    bpy.ops.object.camera_add(location=location)
+    assign(aimed(name, target).data, **values)
+    return bpy.context.object
+
+
+def world(scene, **inputs):
+    scene.world = assign(bpy.data.worlds.new("World"), use_nodes=True)
+    tree = scene.world.node_tree
+    inputs = {name: value(tree) if callable(value) else value for name, value in inputs.items()}
+    tree.links.new(node(tree, "Background", **inputs).outputs[0], tree.get_output_node("ALL").inputs[0])
+
+
+def table(scene):
+    mesh.primitive_plane_add(size=9)
+    shader(made("Floor"), "BsdfDiffuse", Color=(0.6, 0.6, 0.6, 1))
+    mesh.primitive_cube_add(size=1, location=(-1.5, 0.5, 0.501), rotation=(0, 0, 0.5))
+    shader(made("Cube"), "BsdfDiffuse", Color=(0.7, 0.2, 0.15, 1))
+    fair.configure(scene, width=80, height=48, bounces=6)
+    scene.frame_start = scene.frame_end = 1
+    scene.cycles.blur_glossy = 0
+
+
+def studio(scene):
+    """Old shaders, area lamps, a plain world, exposure, and a second camera that is active, shifted and wide open."""
+    table(scene)
+    mesh.primitive_uv_sphere_add(radius=0.6, location=(0, -0.5, 0.61))
+    bpy.ops.object.shade_smooth()
+    shader(made("Ball"), "BsdfGlass", IOR=1.33)
+    shade(bpy.context.object, lambda tree: node(tree, "VolumeAbsorption", Color=(0.3, 0.8, 0.9, 1)), "Volume")
+    mesh.primitive_plane_add(size=1.6, location=(0.6, 1.6, 0.8), rotation=(1.5, 0, -0.5))
+    shader(made("Mirror"), "BsdfGlossy", Color=(0.9, 0.9, 0.9, 1), Roughness=0)
+    mesh.primitive_plane_add(size=0.7, location=(2.2, 0, 0.5), rotation=(0, 1.2, 0.5))
+    shader(made("Sign"), "Emission", Color=(0.3, 1, 0.4, 1), Strength=1.2)
+    lamp("AREA", (-2, -1, 2.5), (-1.5, 0, 0), energy=45, color=(1, 0.8, 0.5), shape="RECTANGLE", size=2, size_y=0.8)
+    bpy.context.object.scale = (1.5, 1, 1)
+    lamp("AREA", (2, -2, 1.6), (1.5, -1, 0), energy=20, color=(0.5, 0.6, 1), shape="DISK", size=1.2)
+    world(scene, Color=(0.2, 0.3, 0.5, 1), Strength=0.6)
+    camera("A camera", (5, 5, 5), (0, 0, 0))
+    scene.camera = camera("Wide", (0, -6.5, 3), (0, 0.3, 0.5), lens=42, shift_x=0.04, shift_y=-0.03)
+    assign(scene.camera.data.dof, use_dof=True, focus_distance=3, aperture_fstop=0.15)
+    # Dark enough that few sparks of the caustics are clipped.
+    scene.view_settings.exposure = -1.5
+
+
+def outdoors(scene):
+    """A turned panorama, soft lamps, an image, vertex colours that are not used, and an orthographic camera."""
+    table(scene)
+    across, up = numpy.meshgrid(numpy.linspace(0, 1, 64), numpy.linspace(0, 1, 32))
+    glow = 4 * numpy.exp(-((across - 0.3) ** 2 + (up - 0.8) ** 2) * 120)
+    sky = bpy.data.images.new("sky", 64, 32, float_buffer=True)
+    sky.pixels = numpy.dstack([0.4 * across + glow, 0.3 * up + glow, 0.4 - 0.4 * across, up * 0 + 1]).ravel()
+    assign(sky, filepath_raw=os.path.join(FOLDER, "sky.exr"), file_format="OPEN_EXR").save()
+
+    def panorama(tree):
+        turned = node(tree, "Mapping", Vector=node(tree, "TexCoord"), Rotation=(0, 0, 1))
+        return assign(node(tree, "TexEnvironment", Vector=turned), image=sky)
+
+    world(scene, Color=panorama, Strength=1.2)
+    bpy.data.objects["Cube"].data.color_attributes.new("unused", "FLOAT_COLOR", "POINT").data[0].color = (0, 0, 0, 1)
+    picture = bpy.data.images.new("picture", 8, 8)
+    picture.pixels = [part for y in range(8) for x in range(8) for part in (x / 8, y / 8, 0.3, 1)]
+    picture.pack()
+    mesh.primitive_plane_add(size=2, location=(1.2, 0, 0.8), rotation=(0.7, 0, 0))
+
+    def poster(tree):
+        paint = node(tree, "BsdfDiffuse", Color=assign(node(tree, "TexImage"), image=picture, extension="EXTEND"))
+        return node(tree, "MixShader", Fac=0.7, Shader=node(tree, "BsdfTransparent"), Shader_001=paint)
+
+    shade(made("Poster"), poster)
+    lamp("SUN", (3, -1, 2), (0, 0, 0), energy=1, angle=0.4)
+    scene.camera = camera("Camera", (0, -6, 4), (0, 0, 0.5), type="ORTHO", ortho_scale=6)
+
+
+def motion(scene):
+    """Each object has a material of its own, by whose red the test knows it."""
+    scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base = 3, 14, 30, 1.001
+    scene.render.resolution_x, scene.render.resolution_y, scene.render.resolution_percentage = 128, 96, 50
+    scene.view_settings.view_transform = "Standard"
+    mesh.primitive_plane_add(size=9)
+    made("Floor")
+    bpy.ops.rigidbody.object_add(type="PASSIVE")
+    mesh.primitive_cube_add(size=0.6, location=(-2, 0, 0.8), rotation=(0.5, 0.4, 0))
+    made("Rigid body")
+    bpy.ops.rigidbody.object_add()
+    mesh.primitive_cone_add(vertices=5, radius1=0.3, depth=1, location=(-1, 1, 2))
+    made("Constraint").constraints.new("TRACK_TO").target = bpy.data.objects["Rigid body"]
+    mesh.primitive_cube_add(size=0.3, location=(0, 1, 2))
+    made("Driver").driver_add("location", 0).driver.expression = "sin(frame / 3)"
+    mesh.primitive_grid_add(x_subdivisions=4, y_subdivisions=4, size=1, location=(1, 0, 1.5))
+    cloth = made("Cloth")
+    cloth.vertex_groups.new(name="pins").add([0, 4], 1, "REPLACE")
+    cloth.modifiers.new("Cloth", "CLOTH").settings.vertex_group_mass = "pins"
+    bpy.ops.object.empty_add(location=(2, 1, 1))
+    stretched = made("Stretched", scale=(-2, 1, 0.5))
+    mesh.primitive_cube_add(size=0.4)
+    keyed(made("Sheared", parent=stretched), "rotation_euler", {3: (0, 0, 0), 14: (1, 2, 0)})
+    mesh.primitive_cube_add(size=0.4, location=(0, -1, 1))
+    keyed(made("Blinking"), "hide_render", {1: True, 6: False, 12: True})
+    mesh.primitive_cube_add(size=0.4, location=(-1, -1, 1))
+    assign(made("Built").modifiers.new("Build", "BUILD"), frame_start=1, frame_duration=12)
+    bpy.ops.object.text_add(location=(2, -2, 0.1))
+    assign(made("Text").data, body="T", extrude=0.1)
+
+    bpy.ops.object.armature_add(location=(0, 2, 0), rotation=(0.2, 0, 0))
+    rig = made("Rig")
+    bpy.ops.object.mode_set(mode="EDIT")
+    assign(rig.data.edit_bones.new("Tip"), head=(0, 0, 1), tail=(0, 0, 2), parent=rig.data.edit_bones[0])
+    bpy.ops.object.mode_set(mode="OBJECT")
+    rig.pose.bones["Tip"].constraints.new("DAMPED_TRACK").target = bpy.data.objects["Driver"]
+    mesh.primitive_cube_add(size=1, location=(0, 2, 1), scale=(0.3, 0.3, 2))
+    skin = made("Skin")
+    skin.vertex_groups.new(name="Bone").add([0, 1, 2, 4], 0.4, "REPLACE")
+    skin.vertex_groups.new(name="Tip").add([1, 3, 5, 7], 0.9, "REPLACE")
+    skin.modifiers.new("Rig", "ARMATURE").object = rig
+    skin.shape_key_add()
+    swell = skin.shape_key_add()
+    swell.data[3].co.x -= 0.5
+    keyed(swell, "value", {3: 0, 14: 1})
+
+    kit = bpy.data.collections.new("Kit")
+    mesh.primitive_cone_add(vertices=3, radius1=0.2, depth=0.4)
+    keyed(made("Instance"), "location", {3: (0, 0, 0), 14: (0, 0, 1)})
+    kit.objects.link(bpy.context.object)
+    scene.collection.objects.unlink(bpy.context.object)
+    for x in (-3, 3):
+        bpy.ops.object.collection_instance_add(collection="Kit", location=(x, 2, 1), rotation=(0, x, 0))
+
+    for index, thing in enumerate(each for each in bpy.data.objects if each.type in {"MESH", "FONT"}):
+        shader(thing, "BsdfDiffuse", Color=(0.2 + index / 20, 0.5, 0.5, 1))
+    paint = next(each for each in cloth.active_material.node_tree.nodes if each.type == "BSDF_DIFFUSE").inputs["Color"]
+    keyed(paint, "default_value", {3: (paint.default_value[0], 0, 0, 1), 14: (paint.default_value[0], 1, 0, 1)})
+    keyed(lamp("AREA", (0, -2, 5), (0, 0, 0), size=2), "energy", {3: 200, 14: 400})
+    world(scene, Color=(0.1, 0.1, 0.2, 1))
+    scene.camera = camera("Near", (0, -7, 3), (0, 0, 1))
+    keyed(scene.camera.data, "lens", {3: 30, 8: 40})
+    scene.timeline_markers.new("", frame=3).camera = scene.camera
+    scene.timeline_markers.new("", frame=9).camera = camera("Side", (7, -2, 3), (0, 0, 1))
+
+
+def lossy(scene):
+    table(scene)
+    scene.view_settings.view_transform = "Filmic"
+    for name in ("Rock", "Stone"):
+        mesh.primitive_cube_add()
+        made(name).active_material = bpy.data.materials.get("rock")
+        shade(bpy.context.object, lambda tree: node(tree, "BsdfDiffuse", Color=node(tree, "TexNoise")))
+    mesh.primitive_cube_add()
+    shade(made("Fog"), lambda tree: node(tree, "VolumeScatter"), "Volume")
+    bpy.data.objects["Cube"].modifiers.new("Fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
+    bpy.data.objects["Floor"].is_shadow_catcher = True
+    gone = assign(bpy.data.images.new("gone", 1, 1), source="FILE", filepath=os.path.join(FOLDER, "gone.png"))
+    mesh.primitive_plane_add()
+    shade(made("Poster"), lambda tree: node(tree, "Emission", Color=assign(node(tree, "TexImage"), image=gone)))
+    lamp("AREA", (0, 0, 5), (0, 0, 0), spread=1)
+
+
+def empty(scene):
+    """The export must fail, and leave the last one alone."""
+    with open(os.path.join(FOLDER, "empty.glb"), "w") as file:
+        file.write("the last export")
+
+
+def state():
+    """Enough of the open file to show an export that had changed it."""
+    kinds = [getattr(bpy.data, kind) for kind in ("objects", "meshes", "materials", "images", "actions", "scenes")]
+    scene = bpy.context.scene
+    return [
+        [[each.name for each in kind] for kind in kinds],
+        [[each.name for each in material.node_tree.nodes] for material in bpy.data.materials],
+        [[thing.select_get(), thing.mode, str(thing.matrix_world)] for thing in scene.objects],
+        [scene.frame_current, scene.render.engine, bpy.data.filepath],
+        scene.rigidbody_world and scene.rigidbody_world.point_cache.is_baked,
+    ]
+
+
+def red_of(material):
+    return next(each for each in material.node_tree.nodes if each.type == "BSDF_DIFFUSE").inputs[0].default_value[0]
+
+
+def play(scene):
+    """The corners of every face in each frame, with Y up, as the viewport plays them."""
+    frames = []
+    for frame in range(1, scene.frame_end + 1):
+        scene.frame_set(frame)
+        shapes = {}
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+            thing = instance.object
+            if thing.type == "MESH" and not thing.hide_render:
+                corners = (instance.matrix_world @ thing.data.vertices[at.vertex_index].co for at in thing.data.loops)
+                shape = shapes.setdefault(thing.name, {"red": red_of(thing.active_material), "points": []})
+                shape["points"] += [[x, z, -y] for x, y, z in corners]
+        frames.append({"shapes": shapes, "fov": math.degrees(2 * math.atan(18 * 0.75 / scene.camera.data.lens))})
+    return frames[scene.frame_start - 1:]
+
+
+def render(scene, name):
+    """Twice, so that the pictures show their own noise."""
+    scene.cycles.samples, scene.render.image_settings.color_mode = 64, "RGB"
+    for seed in (1, 2):
+        scene.cycles.seed, scene.render.filepath = seed, os.path.join(FOLDER, f"{name}-{seed}.png")
+        bpy.ops.render.render(write_still=True)
+
+
+bpy.ops.preferences.addon_install(filepath=ADDON)
+for name in WANTED:
+    scene = fair.empty_scene()
+    bpy.ops.preferences.addon_enable(module="tabfarm_export")
+    globals()[name](scene)
+    scene.frame_set(1)
+    facts = {"before": state()}
+    try:
+        bpy.ops.export_scene.tabfarm(filepath=os.path.join(FOLDER, f"{name}.glb"))
+    except RuntimeError as error:
+        facts["error"] = str(error)
+    facts["after"] = state()
+    if name == "motion":
+        facts["frames"] = play(scene)
+    elif name in ("studio", "outdoors"):
+        render(scene, name)
+    with open(os.path.join(FOLDER, f"{name}.json"), "w") as file:
+        json.dump(facts, file)
