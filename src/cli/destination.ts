@@ -8,7 +8,9 @@ const FORMATS = {
   ".jpeg": "jpeg",
   ".exr": "exr",
   ".mp4": "mp4",
+  ".webm": "webm",
   ".gif": "gif",
+  ".mov": "mov",
   ".zip": "zip",
 } as const;
 const NUMBER_PATTERN = /%(?:0(\d))?d/g;

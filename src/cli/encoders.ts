@@ -4,34 +4,45 @@ import { openAsBlob } from "node:fs";
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
-import { ffmpegFailure, type Encoder, type FfmpegJob } from "../output/encoder.ts";
+import { FFMPEG_STALL_SECONDS, FfmpegFailure, type Encoder, type FfmpegJob } from "../output/encoder.ts";
+import type { VideoFormat } from "../output/formats.ts";
 import { wasmEncoder, type StartWasm } from "../output/wasm-encoder.ts";
+import { triedAgainIfStalled, watched } from "../output/watchdog.ts";
+import { warn } from "./events.ts";
 import type { FfmpegMessage } from "./ffmpeg-thread.ts";
 import { removeAtExit } from "./temporary.ts";
 
 /** Node keeps a Blob in memory, and the core copies it once more. */
 const WASM_SEGMENT_BYTES = 64 * 1024 * 1024;
 
-/** ffmpeg sees only names of our choosing, in a folder of its own: never a user's, which it might read as a protocol. */
+const CODECS = { mp4: ["libx264"], webm: ["libvpx-vp9", "libvorbis"], gif: ["gif"], mov: ["prores_ks"] };
+
+/** ffmpeg sees only names of our choosing, in a folder of its own. */
 async function runProgram(program: string, job: FfmpegJob): Promise<Blob> {
   const folder = removeAtExit(await mkdtemp(join(tmpdir(), "tabfarm-")));
   const file = (name: string): string => join(folder, name);
-  for (const [name, blob] of Object.entries(job.files))
-    await writeFile(file(name), new Uint8Array(await blob.arrayBuffer()));
-  const args = ["-v", "error", ...job.arguments({ frames: "pipe:0", file }), file(job.output)];
-  const child = spawn(program, args, { stdio: ["pipe", "ignore", "pipe"] });
+  for (const [name, blob] of Object.entries(job.files ?? {})) await writeFile(file(name), blob.stream());
+  const args = ["-v", "error", "-progress", "pipe:1", ...job.arguments({ frames: "pipe:0", file }), file(job.output)];
+  const child = spawn(program, args);
   const kill = (): unknown => child.kill("SIGKILL");
   process.once("exit", kill);
   let log = "";
   child.stderr.on("data", (text: Buffer) => (log = (log + text.toString()).slice(-2000)));
-  const [fed] = await Promise.allSettled([pipeline(job.frames, child.stdin), once(child, "close")]);
-  process.off("exit", kill);
-  if (child.exitCode !== 0 && log) throw ffmpegFailure(log.trim().split(/\r?\n/));
+  const [fed] = await watched(FFMPEG_STALL_SECONDS, undefined, (watchdog) => {
+    createInterface(child.stdout).on("line", (line) => {
+      const microseconds = /^out_time_us=(\d+)/.exec(line)?.[1];
+      if (microseconds) watchdog.feed(Number(microseconds));
+    });
+    return Promise.allSettled([pipeline(watchdog.excusing(job.frames?.() ?? []), child.stdin), once(child, "close")]);
+  }).finally(() => (kill(), process.off("exit", kill)));
+  if (child.exitCode !== 0 && log) throw new FfmpegFailure(log.trim().split(/\r?\n/));
   if (fed.status === "rejected") throw fed.reason;
-  if (child.exitCode !== 0) throw ffmpegFailure([`it ended with ${child.signalCode ?? `status ${child.exitCode}`}`]);
+  if (child.exitCode !== 0)
+    throw new FfmpegFailure([`it ended with ${child.signalCode ?? `status ${child.exitCode}`}`]);
   return openAsBlob(file(job.output));
 }
 
@@ -47,18 +58,22 @@ const startThread: StartWasm = (task, { onLog, onProgress }) => {
   return { result, terminate: () => void worker.terminate() };
 };
 
-/** Its banner, which gives its version. Nothing for an ffmpeg without x264, which some systems ship. */
-const bannerOf = (program: string): Promise<string | undefined> =>
+/** Its banner, which gives its version. Nothing if it lacks a codec, as some systems' ffmpeg does. */
+const bannerOf = (program: string, codecs: string[]): Promise<string | undefined> =>
   promisify(execFile)(program, ["-encoders"]).then(
-    ({ stdout, stderr }) => (/\slibx264\s/.test(stdout) ? stderr : undefined),
+    ({ stdout, stderr }) => (codecs.every((codec) => stdout.includes(` ${codec} `)) ? stderr : undefined),
     () => undefined,
   );
 
 /** The system's ffmpeg takes any length of video as one stream. */
-export async function chooseEncoder(choice: string | undefined): Promise<Encoder> {
+export async function chooseEncoder(choice: string | undefined, format: VideoFormat): Promise<Encoder> {
   const program = choice ?? "ffmpeg";
-  const name = choice === "wasm" ? undefined : await bannerOf(program);
-  if (name !== undefined) return { name, segmentBytes: Infinity, run: (job) => runProgram(program, job) };
-  if (choice === undefined || choice === "wasm") return wasmEncoder(startThread, WASM_SEGMENT_BYTES);
-  throw new Error(`--ffmpeg ${choice} is not an ffmpeg with libx264`);
+  const onStall = (): void => warn("the video encoder stopped answering, so another has taken over");
+  const name = choice === "wasm" ? undefined : await bannerOf(program, CODECS[format]);
+  if (name !== undefined) {
+    const run: Encoder["run"] = (job) => triedAgainIfStalled(() => runProgram(program, job), onStall);
+    return { name, segmentBytes: Infinity, mostFileBytes: Infinity, webmCodec: "vp9", run };
+  }
+  if (choice === undefined || choice === "wasm") return wasmEncoder(startThread, WASM_SEGMENT_BYTES, onStall);
+  throw new Error(`--ffmpeg ${choice} is not an ffmpeg with ${CODECS[format].join(" and ")}`);
 }

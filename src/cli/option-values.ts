@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { QUALITIES, type Quality } from "../output/formats.ts";
 import { parseFrameList, type FrameRange } from "../scene/frame-list.ts";
 import { LIMITS } from "../scene/limits.ts";
 
@@ -18,6 +19,13 @@ export function positiveOrOff(text: string): number | "off" {
   if (text === "off") return text;
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError("It must be off, or a number above 0.");
+}
+
+export function quality(text: string): Quality | number {
+  const level = QUALITIES.find((name) => name === text.toLowerCase());
+  if (level) return level;
+  if (/^\d+$/.test(text) && Number(text) <= 100) return Number(text);
+  throw new InvalidArgumentError(`It must be ${QUALITIES.join(", ")} or, for JPEG files, from 0 to 100.`);
 }
 
 export function size(text: string): { width: number; height: number } {

@@ -1,9 +1,9 @@
 import { areaOf } from "../../worker/index.ts";
-import { GIF_MOST_FPS } from "../output/ffmpeg-arguments.ts";
+import { GIF_MOST_FPS, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
 import type { FrameSource } from "../output/frames.ts";
-import { JPEG_QUALITY } from "../output/jpeg.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
 import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
+import { encodingFor, type EncodingOptions } from "./encoding.ts";
 import { note, tell, warn } from "./events.ts";
 import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
@@ -19,7 +19,8 @@ import { WorkFolder } from "./work-folder.ts";
 /** Options that have a setting's name and type. */
 const SETTINGS = ["fps", "samples", "bounces", "seed", "exposure", "tonemap", "shutter", "transparent"] as const;
 
-export interface RenderOptions extends FileOptions, FarmOptions, Partial<Pick<Settings, (typeof SETTINGS)[number]>> {
+export interface RenderOptions
+  extends FileOptions, EncodingOptions, FarmOptions, Partial<Pick<Settings, (typeof SETTINGS)[number]>> {
   clamp?: number | "off";
   denoise?: "on" | "off";
   adaptive?: "on" | "off";
@@ -28,9 +29,7 @@ export interface RenderOptions extends FileOptions, FarmOptions, Partial<Pick<Se
   size?: { width: number; height: number };
   frames?: FrameRange[];
   turntable?: number;
-  quality?: number;
   tile?: number;
-  ffmpeg?: string;
 }
 
 /** What is to be drawn, on this machine or on a farm, and where it goes. */
@@ -61,15 +60,15 @@ function* notesOn({ format }: Destination, settings: Settings): Generator<string
   const { width, height, fps } = settings;
   if (settings.denoise && settings.integrator !== "path")
     yield "only path-traced scenes are denoised, and this is not one";
-  if (settings.transparent && (format === "jpeg" || format === "mp4" || format === "gif")) {
-    yield "the output has no alpha, so the picture goes over black; PNG and EXR keep it";
+  if (settings.transparent && !keepsAlpha(format)) {
+    yield "the output has no alpha, so the picture goes over black; PNG, EXR and MOV keep it";
   }
-  if (format !== "mp4" && format !== "gif") return;
+  if (!isVideoFormat(format)) return;
   if (frameCount(settings) === 1) yield "the scene is a still, so the video has one frame; --turntable animates it";
   else if (format === "gif" && fps > GIF_MOST_FPS)
     yield `a GIF shows at most ${GIF_MOST_FPS} frames a second, so it will play at that rate`;
-  if (format === "mp4" && (width % 2) + (height % 2) > 0) {
-    yield `H.264 needs even sides, so the video is ${width + (width % 2)}x${height + (height % 2)}`;
+  if (isSubsampled(format) && (width % 2) + (height % 2) > 0) {
+    yield `this format needs even sides, so the video is ${width + (width % 2)}x${height + (height % 2)}`;
   }
 }
 
@@ -108,19 +107,20 @@ async function renderHere(
 }
 
 export async function render(paths: string[], options: RenderOptions): Promise<void> {
-  const { turntable, ffmpeg } = options;
+  const { turntable, audio } = options;
   const opened = await openFromDisk(paths, { ...options, settings: overridesOf(options) });
   const document = turntable ? withTurntable(opened.scene.document, turntable) : opened.scene.document;
   const { settings } = document;
   const frames = selectFrames(options.frames, frameCount(settings));
   const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
-  await prepare(destination, opened.inputs);
+  await prepare(destination, audio === undefined ? opened.inputs : [...opened.inputs, audio]);
+  const film = { frames, fps: settings.fps, jpegQuality: opened.output?.jpegQuality };
+  const encoding = await encodingFor(destination, film, options);
   for (const text of notesOn(destination, settings)) note(text);
 
   const progress = new Progress(frames.length * settings.width * settings.height);
   const format = destination.format === "exr" ? "halves" : "bytes";
   const folder = new WorkFolder(destination.workFolder);
-  const jpegQuality = options.quality ?? opened.output?.jpegQuality ?? JPEG_QUALITY;
   const job: RenderJob = {
     name: opened.file,
     scene: { ...opened.scene, document },
@@ -129,7 +129,7 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
     destination,
     folder,
     progress,
-    save: (source, work) => save(source, destination, { frames, ffmpeg, folder, work, jpegQuality }),
+    save: (source, work) => save(source, destination, { frames, folder, work, ...encoding }),
   };
   const draw = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
   const source = await draw(job, options).finally(progress.clear);

@@ -6,14 +6,13 @@ import { frameOf, inOrder, range, type EncodeImage, type FrameSource } from "../
 import { encodeJpeg } from "../output/jpeg.ts";
 import { encodePng } from "../output/png.ts";
 import { isImageFormat, type Destination } from "./destination.ts";
+import type { Encoding } from "./encoding.ts";
 import type { KeptWork } from "./kept-work.ts";
 import type { Content } from "./temporary.ts";
 import type { WorkFolder } from "./work-folder.ts";
 
-export interface SaveOptions {
+export interface SaveOptions extends Encoding {
   frames: number[];
-  jpegQuality: number;
-  ffmpeg?: string;
   folder: WorkFolder;
   /** Without it, nothing that is encoded outlasts an interruption. */
   work?: KeptWork;
@@ -50,12 +49,10 @@ export async function save(source: FrameSource, destination: Destination, option
   const write = (content: () => Content): Promise<void> => folder.deliver(frames[0], paths[0], content);
   if (format === "zip") {
     const { zipStream } = await import("../output/zip.ts");
-    return write(() => zipStream(source, { numbers: frames, extension: "png", encode: encoders.png, keeper: work }));
+    const fileOf = async (index: number): Promise<Uint8Array> => encoders.png(await frameOf(source, index));
+    const { parallelism } = source;
+    return write(() => zipStream(fileOf, { numbers: frames, extension: "png", parallelism, keeper: work }));
   }
-  const [{ chooseEncoder }, { encodeWith }] = await Promise.all([
-    import("./encoders.ts"),
-    import("../output/video.ts"),
-  ]);
-  const video = await encodeWith(await chooseEncoder(options.ffmpeg), source, format, { keeper: work });
+  const video = await options.video!(source, { keeper: work });
   return write(() => video.stream());
 }

@@ -7,7 +7,7 @@ import { LIMITS } from "../scene/limits.ts";
 import { tell, tellError, useJson } from "./events.ts";
 import type { JoinOptions } from "./farm/join.ts";
 import { addFarmOptions, serverOptions } from "./farm/options.ts";
-import { decimal, frameRanges, positiveOrOff, size, whole } from "./option-values.ts";
+import { decimal, frameRanges, positiveOrOff, quality, size, whole } from "./option-values.ts";
 import type { RenderOptions } from "./render.ts";
 import type { FileOptions } from "./scene-files.ts";
 import type { ServeOptions } from "./serve.ts";
@@ -60,7 +60,7 @@ sceneCommand("check")
 
 const renderCommand = sceneCommand("render")
   .description("draw a scene on this machine; an option overrides the scene's own setting")
-  .option("-o, --output <file>", "x.png, x-%04d.png, x.jpg, x.exr, x.mp4, x.gif or x.zip")
+  .option("-o, --output <file>", "x.png, x-%04d.png, x.jpg, x.exr, x.mp4, x.webm, x.gif, x.mov or x.zip")
   .option("--size <WxH>", "in pixels, such as 1920x1080", size)
   .option("--frames <list>", "30, 0-47 or 0-99:10, or several with commas; the first frame is 0", frameRanges)
   .option("--fps <number>", "frames a second", decimal(0.01, 1000))
@@ -80,7 +80,8 @@ const renderCommand = sceneCommand("render")
       .preset(TURNTABLE_SECONDS)
       .argParser(decimal(0.01, 86_400)),
   )
-  .option("--quality <0-100>", "of JPEG files", whole(0, 100))
+  .option("--quality <level>", "small, high (the default) or best; for JPEG files, also 0 to 100", quality)
+  .option("--audio <file>", "the video's sound, cut to its length or filled up with silence")
   .addOption(
     choice("--backend <name>", "auto adds a GPU to a long job; cpu is exact to the byte", ["auto", "cpu", "gpu"]),
   )

@@ -26,6 +26,7 @@ export function assembleFrame(
   if (grid.gaps(tiles.map(({ region }) => grid.spanOf(region))).length > 0) {
     throw new Error(`Part of frame ${numberOf(job, frame)} is not stored. Open the scene and render it again.`);
   }
+  if (tiles.length === 1) return DECODERS[format](tiles[0].tile, tiles[0].region);
   const whole = { region: wholeOf(job), pixels: new Uint8Array(areaOf(job) * PIXEL_WORDS[format] * 4) };
   for (const { region, tile } of tiles) paste({ region, pixels: DECODERS[format](tile, region) }, whole);
   return whole.pixels;

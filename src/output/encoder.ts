@@ -4,8 +4,10 @@ import type { Locations } from "./ffmpeg-arguments.ts";
 export interface FfmpegJob {
   /** All but the output's name. */
   arguments(where: Locations): string[];
-  frames: AsyncIterable<Uint8Array> | Uint8Array[];
-  files: Record<string, Blob>;
+  /** Called again if a stalled encoder has used them up. */
+  frames?: () => AsyncIterable<Uint8Array> | Uint8Array[];
+  /** Under names of our choosing: ffmpeg might read a user's as a protocol. */
+  files?: Record<string, Blob>;
   output: string;
   /** Hears how many seconds of video are written. */
   onProgress?: (seconds: number) => void;
@@ -17,8 +19,27 @@ export interface Encoder {
   name?: string;
   /** The most raw video to give one job. */
   segmentBytes: number;
+  /** The largest file that it can write. */
+  mostFileBytes: number;
+  /** For WebM. */
+  webmCodec: "vp8" | "vp9";
   run(job: FfmpegJob, signal?: AbortSignal): Promise<Blob>;
 }
 
+/** A busy machine can take this long over one large frame, or over fetching ffmpeg.wasm's core. */
+export const FFMPEG_STALL_SECONDS = 120;
+
 /** ffmpeg names the cause in its last lines. */
-export const ffmpegFailure = (log: string[]): Error => new Error(`ffmpeg failed: ${log.slice(-4).join(" / ")}`);
+export class FfmpegFailure extends Error {
+  constructor(readonly log: string[]) {
+    super(`ffmpeg failed: ${log.slice(-4).join(" / ")}`);
+  }
+}
+
+/** Refuses at once to copy `inputs` into one file that the encoder could not write. */
+export function checkRoom({ mostFileBytes }: Encoder, inputs: Blob[], advice: string): void {
+  const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
+  if (bytes <= mostFileBytes) return;
+  const [size, most] = [bytes, mostFileBytes].map((each) => `${(each / 1e9).toFixed(2)} GB`);
+  throw new Error(`The video takes ${size}, and ffmpeg.wasm can write ${most} at most. ${advice}`);
+}

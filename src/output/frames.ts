@@ -9,7 +9,7 @@ export interface FrameSource {
   isTransparent?: boolean;
   /** How many frames are worth asking for at once. */
   parallelism?: number;
-  /** Row by row from the top; half floats, if they are for EXR. Each frame is asked for once, and its bytes are left as they are. */
+  /** Row by row from the top; half floats, if they are for EXR. Its bytes are left as they are. Each frame is asked for once, unless an encoder fails. */
   rgba(index: number): Promise<Uint8Array>;
   /** In place of converting `rgba`, for a source that can then spare itself work or memory. */
   converted?(index: number, convert: Convert): Promise<Uint8Array>;
@@ -73,15 +73,21 @@ export function overBlack(rgba: Uint8Array): Uint8Array<ArrayBuffer> {
   return new Uint8Array(opaque.buffer);
 }
 
-/** Opaque frames, for video. */
+export interface Reading {
+  signal?: AbortSignal;
+  convert?: Convert;
+  /** Otherwise they go over black. */
+  keepsAlpha?: boolean;
+}
+
+/** Frames as a video encoder takes them. */
 export function readFrames(
   source: FrameSource,
   indices: number[],
-  signal?: AbortSignal,
-  convert?: Convert,
+  { signal, convert, keepsAlpha }: Reading,
 ): AsyncGenerator<Uint8Array> {
-  const opaque = (rgba: Uint8Array): Uint8Array => (source.isTransparent ? overBlack(rgba) : rgba);
-  const finish = convert ? (rgba: Uint8Array) => convert(opaque(rgba)) : opaque;
+  const shown = (rgba: Uint8Array): Uint8Array => (source.isTransparent && !keepsAlpha ? overBlack(rgba) : rgba);
+  const finish = convert ? (rgba: Uint8Array) => convert(shown(rgba)) : shown;
   return inOrder(indices, source.parallelism ?? 2, async (index) => {
     signal?.throwIfAborted();
     return convert && source.converted ? source.converted(index, finish) : finish(await source.rgba(index));

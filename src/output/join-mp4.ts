@@ -1,26 +1,28 @@
-import { BlobSource, EncodedPacket, EncodedPacketSink, EncodedVideoPacketSource, Input, MP4 } from "mediabunny";
-import { Mp4OutputFormat, Output, StreamTarget, type StreamTargetChunk } from "mediabunny";
+// Joins MP4s or MOVs that each hold one video track, whose samples end the file.
+import { BlobSource, EncodedPacket, EncodedPacketSink, EncodedVideoPacketSource, Input, MP4, QTFF } from "mediabunny";
+import { MovOutputFormat, Mp4OutputFormat, Output, StreamTarget } from "mediabunny";
+import type { StreamTargetChunk, VideoCodec } from "mediabunny";
+import { MEDIA_TYPES } from "./formats.ts";
+import type { Part } from "./segmented.ts";
 
-export interface Mp4Part {
-  /** As `mp4Arguments` makes it: one H.264 track, whose samples end the file. */
-  video: Blob;
-  frames: number;
-}
+/** Where H.264's set-up names its level: in its own header, and in the parameters that follow. */
+const LEVEL_PLACES = [3, 11];
 
 /** More than the index of an MP4 can take. */
 const mostHeadBytes = (frames: number): number => 2 ** 16 + 64 * frames;
 
 interface Index {
   packets: EncodedPacket[];
+  codec: VideoCodec;
   decoderConfig: VideoDecoderConfig;
   samples: Blob;
 }
 
-async function readIndex({ video, frames }: Mp4Part): Promise<Index> {
-  const input = new Input({ source: new BlobSource(video), formats: [MP4] });
+async function readIndex({ video, frames }: Part): Promise<Index> {
+  const input = new Input({ source: new BlobSource(video), formats: [MP4, QTFF] });
   const track = await input.getPrimaryVideoTrack();
-  const decoderConfig = await track?.getDecoderConfig();
-  if (!track || !decoderConfig) throw new Error("It has no video track.");
+  const [codec, decoderConfig] = await Promise.all([track?.getCodec(), track?.getDecoderConfig()]);
+  if (!track || !codec || !decoderConfig) throw new Error("It has no video track.");
   const packets = [];
   for await (const packet of new EncodedPacketSink(track).packets(undefined, undefined, { metadataOnly: true })) {
     if (packets.push(packet) > frames) break;
@@ -29,15 +31,45 @@ async function readIndex({ video, frames }: Mp4Part): Promise<Index> {
   const samplesAt = video.size - packets.reduce((sum, { byteLength }) => sum + byteLength, 0);
   const boxName = samplesAt > 4 && (await video.slice(samplesAt - 4, samplesAt).text());
   if (packets.length !== frames || boxName !== "mdat") throw new Error("Its index does not match its samples.");
-  return { packets, decoderConfig, samples: video.slice(samplesAt) };
+  return { packets, codec, decoderConfig, samples: video.slice(samplesAt) };
+}
+
+const setUpOf = ({ decoderConfig }: Index): number[] => [...((decoderConfig.description as Uint8Array) ?? [])];
+const levelOf = (index: Index): number => setUpOf(index)[LEVEL_PLACES[0]] ?? 0;
+
+/** A level only bounds the bit rate, so parts may differ in it. */
+function codingIn(index: Index): string {
+  const { codedWidth, codedHeight, colorSpace } = index.decoderConfig;
+  const setUp = setUpOf(index).filter((_, at) => !LEVEL_PLACES.includes(at));
+  return JSON.stringify([index.codec, codedWidth, codedHeight, colorSpace, setUp]);
+}
+
+/** A file sets its decoder up once, so only parts of one coding can be joined. A damaged part has none. */
+export const codingOf = (part: Part): Promise<string | undefined> => readIndex(part).then(codingIn, () => undefined);
+
+/** The index whose set-up serves all the parts. */
+async function commonIndex(parts: Part[]): Promise<Index> {
+  let [start, common] = [0, undefined as Index | undefined];
+  for (const part of parts) {
+    const index = await readIndex(part).catch((cause: unknown) => {
+      throw new Error(`The video is damaged from frame ${start}. Delete the job and render it again.`, { cause });
+    });
+    if (common && codingIn(index) !== codingIn(common))
+      throw new Error(`The video changes its coding at frame ${start}, so its parts cannot be joined.`);
+    if (!common || levelOf(index) > levelOf(common)) common = index;
+    start += part.frames;
+  }
+  return common!;
 }
 
 /**
  * The muxer is given blank samples of the right sizes, and only its index is kept. The real samples follow as slices of
  * the parts, so a video of any size stays on disk.
  */
-export async function joinMp4(parts: Mp4Part[], fps: number): Promise<Blob> {
-  if (parts.length === 1) return new Blob([parts[0].video], { type: "video/mp4" });
+export async function joinMp4(parts: Part[], fps: number): Promise<Blob> {
+  const { codec, decoderConfig } = await commonIndex(parts);
+  const [Format, type] = codec === "prores" ? [MovOutputFormat, MEDIA_TYPES.mov] : [Mp4OutputFormat, MEDIA_TYPES.mp4];
+  if (parts.length === 1) return new Blob([parts[0].video], { type });
   const frames = parts.reduce((sum, part) => sum + part.frames, 0);
   const head = new Uint8Array(mostHeadBytes(frames));
   let fileBytes = 0;
@@ -46,17 +78,15 @@ export async function joinMp4(parts: Mp4Part[], fps: number): Promise<Blob> {
     if (position < head.length) head.set(data.subarray(0, head.length - position), position);
   };
   const target = new StreamTarget(new WritableStream({ write }));
-  const output = new Output({ format: new Mp4OutputFormat({ fastStart: "reserve" }), target });
-  const track = new EncodedVideoPacketSource("avc");
+  const output = new Output({ format: new Format({ fastStart: "reserve" }), target });
+  const track = new EncodedVideoPacketSource(codec);
   output.addVideoTrack(track, { frameRate: fps, maximumPacketCount: frames });
   await output.start();
 
   const slices: Blob[] = [];
   let start = 0;
   for (const part of parts) {
-    const { packets, decoderConfig, samples } = await readIndex(part).catch((cause: unknown) => {
-      throw new Error(`The video is damaged from frame ${start}. Delete the job and render it again.`, { cause });
-    });
+    const { packets, samples } = await readIndex(part);
     const blank = new Uint8Array(packets.reduce((most, { byteLength }) => Math.max(most, byteLength), 0));
     for (const { byteLength, type, timestamp } of packets) {
       // Times come from frame numbers, so that rounding cannot add up to drift.
@@ -68,5 +98,5 @@ export async function joinMp4(parts: Mp4Part[], fps: number): Promise<Blob> {
   }
   await output.finalize();
   const body = new Blob(slices);
-  return new Blob([head.subarray(0, fileBytes - body.size), body], { type: "video/mp4" });
+  return new Blob([head.subarray(0, fileBytes - body.size), body], { type });
 }

@@ -1,7 +1,8 @@
 import coreURL from "@ffmpeg/core?url";
 import wasmURL from "@ffmpeg/core/wasm?url";
 import { FFFSType, FFmpeg } from "@ffmpeg/ffmpeg";
-import { INPUT_FOLDER, wasmEncoder, type WasmTask } from "./wasm-encoder.ts";
+import type { Encoder } from "./encoder.ts";
+import { INPUT_FOLDER, wasmEncoder, type StartWasm, type WasmTask } from "./wasm-encoder.ts";
 
 const SEGMENT_BYTES = 256 * 1024 * 1024;
 
@@ -15,7 +16,7 @@ async function runTask(ffmpeg: FFmpeg, task: WasmTask): Promise<Blob | undefined
   return new Blob([(await ffmpeg.readFile(task.output)) as Uint8Array<ArrayBuffer>]);
 }
 
-export const pageEncoder = wasmEncoder((task, { onLog, onProgress }) => {
+const start: StartWasm = (task, { onLog, onProgress }) => {
   const ffmpeg = new FFmpeg();
   ffmpeg.on("log", ({ message }) => onLog(message));
   ffmpeg.on("progress", ({ time }) => onProgress(time));
@@ -24,4 +25,6 @@ export const pageEncoder = wasmEncoder((task, { onLog, onProgress }) => {
     throw new Error(`The video encoder failed: ${String(cause)}`, { cause });
   });
   return { result, terminate: () => ffmpeg.terminate() };
-}, SEGMENT_BYTES);
+};
+
+export const pageEncoder = (onStall?: () => void): Encoder => wasmEncoder(start, SEGMENT_BYTES, onStall);

@@ -1,9 +1,10 @@
-import { ffmpegFailure, type Encoder, type FfmpegJob } from "./encoder.ts";
+import { FFMPEG_STALL_SECONDS, FfmpegFailure, type Encoder, type FfmpegJob } from "./encoder.ts";
+import { triedAgainIfStalled, watched } from "./watchdog.ts";
 
 export const INPUT_FOLDER = "/input";
 const FRAMES_FILE = "frames.rgba";
-/** A busy machine can take this long over one large frame, or over fetching the core. */
-const STALL_MS = 120_000;
+/** A file is one array in memory, and reading back 2 GB never ends. */
+const MOST_FILE_BYTES = 1.5e9;
 
 export interface WasmTask {
   arguments: string[];
@@ -23,12 +24,10 @@ export type StartWasm = (
   listener: WasmListener,
 ) => { result: Promise<Blob | undefined>; terminate(): void };
 
-class StalledError extends Error {}
-
 async function taskOf(job: FfmpegJob): Promise<WasmTask> {
   // A browser can move each Blob out of memory as soon as it is made.
   const frames: Blob[] = [];
-  for await (const frame of job.frames) frames.push(new Blob([frame as Uint8Array<ArrayBuffer>]));
+  for await (const frame of job.frames?.() ?? []) frames.push(new Blob([frame as Uint8Array<ArrayBuffer>]));
   const file = (name: string): string => `${INPUT_FOLDER}/${name}`;
   return {
     arguments: ["-v", "error", ...job.arguments({ frames: file(FRAMES_FILE), file }), job.output],
@@ -38,43 +37,33 @@ async function taskOf(job: FfmpegJob): Promise<WasmTask> {
 }
 
 /** An instance leaks until it hangs, so each run has a new one, and a watchdog ends it if it falls silent. */
-async function watchedRun(start: StartWasm, task: WasmTask, job: FfmpegJob, signal?: AbortSignal): Promise<Blob> {
-  signal?.throwIfAborted();
-  let stop: (reason: unknown) => void;
-  const stopped = new Promise<never>((_, reject) => (stop = reject));
-  const onAbort = (): void => stop(signal?.reason);
-  const arm = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => stop(new StalledError("The video encoder stopped answering.")), STALL_MS);
-  let watchdog = arm();
-  const log: string[] = [];
-  const run = start(task, {
-    // The core logs "Aborted()" at every exit, good or bad.
-    onLog: (line) => line.startsWith("Aborted(") || log.push(line),
-    onProgress(microseconds) {
-      clearTimeout(watchdog);
-      watchdog = arm();
-      job.onProgress?.(microseconds / 1e6);
-    },
-  });
-  signal?.addEventListener("abort", onAbort);
-  try {
-    const output = await Promise.race([run.result, stopped]);
-    if (!output) throw ffmpegFailure(log);
+export function wasmEncoder(start: StartWasm, segmentBytes: number, onStall?: () => void): Encoder {
+  async function attempt(task: WasmTask, job: FfmpegJob, signal?: AbortSignal): Promise<Blob> {
+    const log: string[] = [];
+    let run: ReturnType<StartWasm> | undefined;
+    const output = await watched(FFMPEG_STALL_SECONDS, signal, ({ feed }) => {
+      run = start(task, {
+        // The core logs "Aborted()" at every exit, good or bad.
+        onLog: (line) => line.startsWith("Aborted(") || log.push(line),
+        onProgress(microseconds) {
+          feed(microseconds);
+          job.onProgress?.(microseconds / 1e6);
+        },
+      });
+      return run.result;
+    }).finally(() => run?.terminate());
+    if (!output) throw new FfmpegFailure(log);
     return output;
-  } finally {
-    clearTimeout(watchdog);
-    signal?.removeEventListener("abort", onAbort);
-    run.terminate();
   }
-}
 
-export const wasmEncoder = (start: StartWasm, segmentBytes: number): Encoder => ({
-  segmentBytes,
-  async run(job, signal) {
-    const task = await taskOf(job);
-    return watchedRun(start, task, job, signal).catch((error: unknown) => {
-      if (!(error instanceof StalledError)) throw error;
-      return watchedRun(start, task, job, signal);
-    });
-  },
-});
+  return {
+    segmentBytes,
+    mostFileBytes: MOST_FILE_BYTES,
+    // Its VP9 crashes.
+    webmCodec: "vp8",
+    async run(job, signal) {
+      const task = await taskOf(job);
+      return triedAgainIfStalled(() => attempt(task, job, signal), onStall);
+    },
+  };
+}

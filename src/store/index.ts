@@ -187,7 +187,11 @@ export class FarmStore {
   async putSegment(jobId: string, segment: Segment, video: Blob, drops = this.drops): Promise<void> {
     const job = await this.#inTurn(async () => {
       const job = await this.#shelf.get<Job>(`job/${jobId}`);
-      if (job && drops === this.drops) await this.#shelf.write([[segmentKey(jobId, segment), video]]);
+      if (!job || drops !== this.drops) return job;
+      const key = segmentKey(jobId, segment);
+      const replaced = (await this.#shelf.keys(`segment/${jobId}/${segment.start},`)).filter((old) => old !== key);
+      await this.#shelf.write([[key, video]]);
+      if (replaced.length > 0) await this.#shelf.delete(replaced);
       return job;
     });
     if (job?.keepsOnlyVideo) await this.#sweep();

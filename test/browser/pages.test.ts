@@ -69,7 +69,8 @@ test("a finished job is there after reopening, gives a GIF, and can be deleted",
   await page.reload();
   await page.getByRole("heading", { name: "<b>balls" }).waitFor();
   await untilPlaying(page);
-  expect((await download(page, "Download GIF")).toString("latin1")).toMatch(/^GIF89a.*NETSCAPE2\.0/s);
+  await page.getByRole("combobox", { name: "Format of video" }).selectOption("gif");
+  expect((await download(page, "Download video")).toString("latin1")).toMatch(/^GIF89a.*NETSCAPE2\.0/s);
   await button(page, "Delete").click();
   await button(page, "Delete job and frames").click();
   await page.getByRole("list", { name: "Jobs" }).waitFor({ state: "detached" });

@@ -99,7 +99,7 @@ const lastFrameHashes = (path, ...seek) =>
 /** Tracing and encoding this much takes hours, so one frame is held, and the system's ffmpeg makes one segment. */
 async function heldJob(lab, { segments, noise }) {
   const segment = join(lab.folder, "segment.mp4");
-  const encoding = mp4Arguments(SHAPE, { frames: noise ? "/dev/urandom" : "/dev/zero" });
+  const encoding = mp4Arguments(SHAPE, { frames: noise ? "/dev/urandom" : "/dev/zero" }, "high");
   ffmpeg(...encoding, "-crf", "1", "-preset", "ultrafast", "-frames:v", `${SEGMENT_FRAMES}`, segment);
   const page = await openCoordinator(lab);
   // Playing noise at this bit rate would take every core.

@@ -16,7 +16,6 @@
   import { progressLine } from "../jobs/words.ts";
   import { inView } from "../shared/in-view.ts";
   import { counted, frameSummary, percent } from "../shared/words.ts";
-  import { JOB_EXTENSION } from "./downloads.svelte.ts";
   import type { Farm } from "./farm.svelte.ts";
 
   const { farm, status }: { farm: Farm; status: JobStatus } = $props();
@@ -86,7 +85,7 @@
   {#if folder}<button onclick={() => (farm.shownId = folder.id)}>Back to the folder</button>{/if}
   <button onclick={() => farm.withSceneOf(job, (copied) => (asking = { copied }))}>Duplicate</button>
   <button disabled={status.share === 0} onclick={() => (asking = "redo")}>Redo frames</button>
-  <button onclick={() => downloads.save(JOB_EXTENSION)}>Export job</button>
+  <button onclick={() => downloads.saveJob()}>Export job</button>
   <button onclick={() => (asking = "delete")}>Delete</button>
 </div>
 {#if credits.length > 0}

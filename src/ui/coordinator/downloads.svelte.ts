@@ -1,76 +1,122 @@
-import { messageOf } from "../../farm/errors.ts";
-import { readFrame } from "../../farm/frames.ts";
 import { exportJob } from "../../farm/job-file.ts";
 import { framesPerSegment } from "../../farm/plan.ts";
-import { Segmenter } from "../../farm/segments.ts";
-import { encodeFirstFrame, encodeVideo, joinVideo, zipFrames } from "../../output/index.ts";
-import type { FrameSource, ImageFormat, OutputOptions } from "../../output/index.ts";
+import type { ImageFormat, Quality, VideoChoice } from "../../output/formats.ts";
 import { describeStoreFailure, type FarmStore, type Job } from "../../store/index.ts";
+import { Exporter, isStoredKind, STORED_KIND, type Errand } from "../export/exporter.ts";
 import { saveBlob, saveStream } from "../offline/save.ts";
 
 export const JOB_EXTENSION = "tabfarm";
 
-type Extension = "mp4" | "gif" | "zip" | typeof JOB_EXTENSION | ImageFormat;
-
 const LOOK_AHEAD_MS = 1000;
 const RETRY_MS = 30_000;
+const NOT_ENCODING = "The video is not being encoded.";
+const VIDEO_NAMES = { mp4: "MP4", webm: "WebM", gif: "GIF", mov: "MOV" };
+const QUALITY_NAMES = { small: " (small)", high: "", best: " (best)" };
+
+/** A file that is being made. */
+export class Task {
+  /** From 0 to 1. */
+  share = $state(0);
+  hasStalled = $state(false);
+  readonly aborter = new AbortController();
+
+  constructor(readonly doing: string) {}
+}
+
+type Work<Result> = (exporter: Exporter, job: Job, errand: Required<Errand>) => Promise<Result>;
 
 /** The files that a job can become. */
 export class Downloads {
-  /** How far along each file being made is, from 0 to 1. */
-  shares = $state<Partial<Record<Extension, number>>>({});
-  /** Of the files in a zip, and of a still's picture. */
-  imageFormat = $state<ImageFormat>("png");
+  tasks = $state.raw<Task[]>([]);
+  /** The finished job's MP4, without sound. */
   video = $state.raw<Blob>();
+  audio = $state.raw<File>();
   problem = $state<string>();
-  readonly #segmenter: Segmenter;
   readonly #aborter = new AbortController();
-  #ahead?: Promise<void>;
+  #turn: Promise<unknown> = Promise.resolve();
+  #isLookingAhead = false;
   #nextLookMs = 0;
-  #joining?: Promise<Blob | undefined>;
+  #making?: Promise<Blob | undefined>;
+  /** The store's count of drops when `video` was begun. */
+  #videoDrops = 0;
 
   constructor(
     readonly store: FarmStore,
     readonly job: Job,
-  ) {
-    const { width, height, fps, isTransparent, frames } = job;
-    this.#segmenter = new Segmenter(store, job, ({ start, end }, rgba) =>
-      encodeVideo({ width, height, fps, isTransparent, count: end - start, rgba }, "mp4", {
-        signal: this.#aborter.signal,
-        onProgress: (share) => void (this.#joining && (this.shares.mp4 = (start + share * (end - start)) / frames)),
-      }),
-    );
-  }
+  ) {}
 
   /** While the job runs, encodes the segments that are ready. It may be called as often as the job changes. */
   encodeAhead(isSettled: (frame: number) => boolean): void {
     this.video = undefined;
     const isOneSegment = this.job.frames <= framesPerSegment(this.job);
-    if (isOneSegment || this.#ahead || this.#joining || performance.now() < this.#nextLookMs) return;
-    this.#ahead = this.#encodeReady(isSettled).then((pauseMs) => {
+    if (isOneSegment || this.#isLookingAhead || performance.now() < this.#nextLookMs) return;
+    this.#isLookingAhead = true;
+    void this.#encodeReady(isSettled).then((pauseMs) => {
       this.#nextLookMs = performance.now() + pauseMs;
-      this.#ahead = undefined;
+      this.#isLookingAhead = false;
     });
   }
 
-  /** Gives undefined, and sets `problem`, if it fails. */
+  /** Makes `video`. Gives undefined if that is cancelled, or fails and sets `problem`. */
   makeVideo(): Promise<Blob | undefined> {
-    const join = async (): Promise<Blob> => {
-      await this.#ahead;
-      return (this.video ??= await joinVideo(await this.#segmenter.all(), this.job.fps));
+    const { drops } = this.store;
+    if (this.video && this.#videoDrops === drops) return Promise.resolve(this.video);
+    const make: Work<Blob> = async (exporter, _, { signal }) => {
+      const video = await this.#inTurn(() => exporter.video(STORED_KIND), signal);
+      [this.video, this.#videoDrops] = [video, drops];
+      return video;
     };
-    return (this.#joining ??= this.#track("mp4", join).finally(() => (this.#joining = undefined)));
+    return (this.#making ??= this.#track("Making the MP4", make).finally(() => (this.#making = undefined)));
   }
 
-  async save(extension: Extension): Promise<void> {
-    const name = `${this.job.name}.${extension}`;
-    this.problem = undefined;
-    if (extension === "mp4") {
+  /** Of an unfinished job, it saves what is done so far. */
+  async saveVideo(choice: VideoChoice, isFinished: boolean): Promise<void> {
+    const { format } = choice;
+    const file = format === "gif" ? undefined : this.audio;
+    if (isFinished && isStoredKind(choice) && !file) {
       const video = await this.makeVideo();
-      if (video) saveBlob(name, video);
+      return video && saveBlob(`${this.job.name}.mp4`, video);
     }
-    // A second click while the file is being made should not save it twice.
-    else if (!(extension in this.shares)) await this.#track(extension, () => this.#write(name, extension));
+    const doing = `Making the ${isFinished ? "" : "partial "}${VIDEO_NAMES[format]}${QUALITY_NAMES[choice.quality]}`;
+    await this.#track(file ? `${doing} with sound` : doing, async (exporter, job, { signal }) => {
+      const make = async (): Promise<void> => {
+        const shown = await exporter.shownSoFar();
+        const name = `${job.name}${shown ? "-partial" : ""}.${format}`;
+        if (!file || format === "gif") return saveBlob(name, await exporter.video(choice, shown));
+        const audio = await exporter.audio(file, format, shown?.length ?? job.frames);
+        saveBlob(name, await exporter.withAudio(await exporter.video(choice, shown), audio, format));
+      };
+      await (isStoredKind(choice) ? this.#inTurn(make, signal) : make());
+    });
+  }
+
+  async savePicture(format: ImageFormat, quality: Quality): Promise<void> {
+    await this.#track("Making the picture", async (exporter, { name }) =>
+      saveBlob(`${name}.${format}`, await exporter.picture(format, quality)),
+    );
+  }
+
+  async saveFrames(format: ImageFormat, quality: Quality): Promise<void> {
+    await this.#track(`Making the zip of ${format === "jpg" ? "JPEG" : format.toUpperCase()}s`, async (exporter, job) =>
+      saveStream(`${job.name}.zip`, await exporter.zip(format, quality)),
+    );
+  }
+
+  async saveJob(): Promise<void> {
+    await this.#track("Making the job file", async (_, job, { signal, onProgress }) => {
+      const stream = exportJob(this.store, job, onProgress).pipeThrough(new TransformStream<Uint8Array, Uint8Array>(), {
+        signal,
+      });
+      await saveStream(`${job.name}.${JOB_EXTENSION}`, stream);
+    });
+  }
+
+  /** Takes the file only if a moment of it can be encoded. */
+  async chooseAudio(file: File): Promise<void> {
+    await this.#track(`Reading ${file.name}`, async (exporter) => {
+      await exporter.audio(file, "mov", 1);
+      this.audio = file;
+    });
   }
 
   abort(): void {
@@ -79,46 +125,48 @@ export class Downloads {
 
   /** Gives how long to wait before looking again. */
   async #encodeReady(isSettled: (frame: number) => boolean): Promise<number> {
+    const { signal } = this.#aborter;
+    const exporter = new Exporter(this.store, this.job, { signal });
     try {
-      while (await this.#segmenter.encodeNext(isSettled)) this.problem = undefined;
+      while (await this.#inTurn(() => exporter.encodeNext(isSettled), signal)) {
+        if (this.problem?.startsWith(NOT_ENCODING)) this.problem = undefined;
+      }
       return LOOK_AHEAD_MS;
     } catch (error) {
-      this.problem = `The video is not being encoded. ${describeStoreFailure(error)}`;
+      this.problem = `${NOT_ENCODING} ${describeStoreFailure(error)}`;
       return RETRY_MS;
     }
   }
 
-  async #track<Result>(extension: Extension, work: () => Promise<Result>): Promise<Result | undefined> {
+  /** Work on the stored segments takes turns, so that none is encoded twice and no frame is deleted under a reader. */
+  #inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const done = this.#turn.then(() => (signal.throwIfAborted(), work()));
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async #track<Result>(doing: string, work: Work<Result>): Promise<Result | undefined> {
+    // A second click while the file is being made should not save it twice.
+    if (this.tasks.some((task) => task.doing === doing)) return undefined;
+    const task = new Task(doing);
+    const signal = AbortSignal.any([task.aborter.signal, this.#aborter.signal]);
+    const cancelled = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+    const errand: Required<Errand> = {
+      signal,
+      onProgress: (share) => (task.share = share),
+      onStall: () => (task.hasStalled = true),
+    };
     this.problem = undefined;
-    this.shares[extension] = 0;
+    this.tasks = [...this.tasks, task];
     try {
-      return await work();
-    } catch (error) {
-      this.problem = messageOf(error);
-    } finally {
-      delete this.shares[extension];
-    }
-  }
-
-  async #write(name: string, extension: Exclude<Extension, "mp4">): Promise<void> {
-    const onProgress = (share: number): void => void (extension in this.shares && (this.shares[extension] = share));
-    const options: OutputOptions = { signal: this.#aborter.signal, onProgress };
-    if (extension === JOB_EXTENSION) {
       const job = (await this.store.jobs()).find(({ id }) => id === this.job.id) ?? this.job;
-      return saveStream(name, exportJob(this.store, job, onProgress));
+      return await Promise.race([work(new Exporter(this.store, job, errand), job, errand), cancelled]);
+    } catch (error) {
+      if (!signal.aborted) this.problem = describeStoreFailure(error);
+    } finally {
+      // After a failure, this ends the threads that were on other parts of the file.
+      task.aborter.abort();
+      this.tasks = this.tasks.filter((each) => each !== task);
     }
-    const format = extension === "zip" ? this.imageFormat : extension;
-    const source = await this.#frames(format === "exr" ? "halves" : "bytes");
-    if (format === "gif") return saveBlob(name, await encodeVideo(source, format, options));
-    if (extension === "zip")
-      return saveStream(name, await zipFrames(source, format, { ...options, numbers: this.job.numbers }));
-    saveBlob(name, await encodeFirstFrame(source, format));
-  }
-
-  async #frames(format: "bytes" | "halves"): Promise<FrameSource> {
-    const { store, job } = this;
-    const plan = await store.plan(job.id);
-    const { width, height, fps, isTransparent, frames: count } = job;
-    return { width, height, fps, isTransparent, count, rgba: (frame) => readFrame(store, job, plan, frame, format) };
   }
 }

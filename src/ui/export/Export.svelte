@@ -1,45 +1,105 @@
 <script lang="ts">
   import type { JobStatus } from "../../farm/coordinator.ts";
-  import { JOB_EXTENSION, type Downloads } from "../coordinator/downloads.svelte.ts";
+  import { DEFAULT_QUALITY, type ImageFormat, type Quality, type VideoFormat } from "../../output/formats.ts";
+  import type { Downloads } from "../coordinator/downloads.svelte.ts";
   import { percent } from "../shared/words.ts";
+  import AudioTrack from "./AudioTrack.svelte";
+  import { STORED_KIND } from "./exporter.ts";
+  import { remarksOn } from "./remarks.ts";
 
   const { downloads, status }: { downloads: Downloads; status: JobStatus } = $props();
   const { job } = $derived(status);
   const isFinished = $derived(status.state === "finished");
+  const isStill = $derived(job.frames === 1);
   const hasFrames = $derived(isFinished && !job.keepsOnlyVideo);
+  let format = $state<VideoFormat>("mp4");
+  let quality = $state<Quality>(DEFAULT_QUALITY);
+  let imageFormat = $state<ImageFormat>("png");
+  // The panel may go on to a job that has no half floats.
+  $effect(() => void (imageFormat === "exr" && job.format !== "both" && (imageFormat = "png")));
+  const choice = $derived(job.keepsOnlyVideo ? STORED_KIND : { format, quality });
+  const remarks = $derived(isStill ? [] : [...remarksOn(job, choice, downloads.audio !== undefined)]);
 </script>
 
-<div class="row">
-  <button
-    class={{ primary: isFinished && job.frames > 1 }}
-    disabled={!isFinished}
-    onclick={() => downloads.save("mp4")}
-  >
-    Download video
-  </button>
-  {#if job.frames > 1}
-    <button disabled={!hasFrames} onclick={() => downloads.save("gif")}>Download GIF</button>
-  {:else}
-    <button class={{ primary: isFinished }} disabled={!hasFrames} onclick={() => downloads.save(downloads.imageFormat)}>
-      Download picture
+<section class="stack" aria-label="Export">
+  <div class="row">
+    <button
+      class={{ primary: isFinished && !isStill }}
+      disabled={!isFinished}
+      onclick={() => downloads.saveVideo(choice, true)}
+    >
+      Download video
     </button>
-  {/if}
-  <button disabled={!hasFrames} onclick={() => downloads.save("zip")}>Download frames</button>
-  <select aria-label="Format of frames" bind:value={downloads.imageFormat}>
-    <option value="png">PNG</option>
-    <option value="jpg">JPEG</option>
-    {#if job.format === "both"}<option value="exr">EXR</option>{/if}
-  </select>
-</div>
-{#each Object.entries(downloads.shares) as [extension, share] (extension)}
-  <p class="muted">
-    Making the {extension === JOB_EXTENSION ? "job file" : extension.toUpperCase()}, {percent(share)}%
-  </p>
-{/each}
-{#if downloads.problem}<p class="notice error" role="alert">{downloads.problem}</p>{/if}
+    {#if !job.keepsOnlyVideo}
+      <select aria-label="Format of video" bind:value={format}>
+        <option value="mp4">MP4</option>
+        <option value="webm">WebM</option>
+        <option value="gif">GIF</option>
+        <option value="mov">MOV (ProRes)</option>
+      </select>
+      <select aria-label="Quality" bind:value={quality}>
+        <option value="small">Small file</option>
+        <option value="high">High quality</option>
+        <option value="best">Best quality</option>
+      </select>
+    {/if}
+    {#if !isStill}<AudioTrack {downloads} />{/if}
+  </div>
+  {#if remarks.length > 0}<p class="muted">{remarks.join(" ")}</p>{/if}
+  <div class="row">
+    {#if isStill}
+      <button
+        class={{ primary: isFinished }}
+        disabled={!hasFrames}
+        onclick={() => downloads.savePicture(imageFormat, quality)}
+      >
+        Download picture
+      </button>
+    {/if}
+    <button disabled={!hasFrames} onclick={() => downloads.saveFrames(imageFormat, quality)}>Download frames</button>
+    <select aria-label="Format of frames" disabled={job.keepsOnlyVideo} bind:value={imageFormat}>
+      <option value="png">PNG</option>
+      <option value="jpg">JPEG</option>
+      {#if job.format === "both"}<option value="exr">EXR</option>{/if}
+    </select>
+    {#if !isFinished && !isStill}
+      <button
+        disabled={status.framesDone === 0}
+        title="Each finished frame is held until the next"
+        onclick={() => downloads.saveVideo(choice, false)}
+      >
+        Save partial video
+      </button>
+    {/if}
+  </div>
+  {#each downloads.tasks as task (task)}
+    <div class="task">
+      <span class="muted">{task.doing}, {percent(task.share)}%</span>
+      <progress aria-label={task.doing} value={task.share}></progress>
+      <button aria-label="Cancel: {task.doing}" onclick={() => task.aborter.abort()}>Cancel</button>
+    </div>
+    {#if task.hasStalled}
+      <p class="notice" role="status">The encoder stopped answering, so another has taken over.</p>
+    {/if}
+  {/each}
+  {#if downloads.problem}<p class="notice error" role="alert">{downloads.problem}</p>{/if}
+</section>
 
 <style>
+  section {
+    gap: 0.5rem;
+  }
   select {
     width: auto;
+  }
+  .task {
+    display: grid;
+    grid-template-columns: auto minmax(3rem, 1fr) auto;
+    gap: 0.8rem;
+    align-items: center;
+    overflow-wrap: anywhere;
+  }
+  progress {
+    width: 100%;
   }
 </style>

@@ -2,8 +2,8 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { inOrder, range } from "../../../src/output/frames.ts";
-import { zipFrames } from "../../../src/output/index.ts";
+import { frameOf, inOrder, range } from "../../../src/output/frames.ts";
+import { zipStream } from "../../../src/output/zip.ts";
 import { encodePng } from "../../../src/output/png.ts";
 import { decodeImage } from "../../../src/scene/images/index.ts";
 
@@ -26,7 +26,13 @@ test("another decoder gets a PNG's pixels back", async () => {
 
 const source = { width: 1, height: 1, fps: 30, count: 3, rgba: async (index) => Uint8Array.of(index, 0, 0, 255) };
 
-const zipOf = async (frames) => Buffer.concat(await Readable.fromWeb(await zipFrames(frames, "png")).toArray());
+async function zipOf(frames) {
+  const zip = zipStream(async (index) => encodePng(await frameOf(frames, index)), {
+    numbers: [0, 1, 2],
+    extension: "png",
+  });
+  return Buffer.concat(await Readable.fromWeb(zip).toArray());
+}
 
 test("a zip holds each frame under its number", async () => {
   const files = unzipSync(await zipOf(source));

@@ -1,11 +1,14 @@
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { loadFfmpegCore } from "../../../src/cli/ffmpeg-core.ts";
-import { joinMp4 } from "../../../src/output/join-mp4.ts";
-import { encodeWith } from "../../../src/output/video.ts";
+import { encodeAudio, withAudio } from "../../../src/output/audio.ts";
+import { codingOf, joinMp4 } from "../../../src/output/join-mp4.ts";
+import { encodeWith, recodeMp4 } from "../../../src/output/video.ts";
 import { INPUT_FOLDER, wasmEncoder } from "../../../src/output/wasm-encoder.ts";
-import { inspectVideo } from "../../support/video.ts";
+import { inspectSound, inspectVideo, toneFile } from "../../support/video.ts";
 
+const MP4 = { format: "mp4", quality: "high" };
+const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
 const colorOf = (index) => [40 + 8 * index, 200, 60];
 
 function sourceOf(width, height, fps, count) {
@@ -22,12 +25,12 @@ async function runOnThisThread(task, { onLog }) {
   core.setLogger(({ message }) => onLog(message));
   core.FS.mkdir(INPUT_FOLDER);
   for (const [name, blob] of Object.entries(task.files))
-    core.FS.writeFile(`${INPUT_FOLDER}/${name}`, Buffer.from(await blob.arrayBuffer()));
+    core.FS.writeFile(`${INPUT_FOLDER}/${name}`, await bytesOf(blob));
   return core.exec(...task.arguments) === 0 ? new Blob([core.FS.readFile(task.output)]) : undefined;
 }
 const start = (task, listener) => ({ result: runOnThisThread(task, listener), terminate() {} });
 
-describe.each(["mp4", "gif"])("%s in segments", (format) => {
+describe.each(["mp4", "webm", "gif", "mov"])("%s in segments", (format) => {
   test.each([
     [32, 18, 30, 7],
     [33, 17, 29.97, 5],
@@ -35,12 +38,17 @@ describe.each(["mp4", "gif"])("%s in segments", (format) => {
     const source = sourceOf(width, height, fps, 22);
     const shares = [];
     const encoder = wasmEncoder(start, width * height * 4 * segmentFrames);
-    const blob = await encodeWith(encoder, source, format, { onProgress: (share) => shares.push(share) });
-    const { stream, frames, times, seconds } = await inspectVideo(Buffer.from(await blob.arrayBuffer()));
+    const blob = await encodeWith(
+      encoder,
+      source,
+      { format, quality: "high" },
+      { onProgress: (share) => shares.push(share) },
+    );
+    const { stream, frames, times, seconds } = await inspectVideo(await bytesOf(blob));
 
-    const padding = format === "mp4" ? width % 2 : 0;
+    const padding = ["mp4", "webm"].includes(format) ? width % 2 : 0;
     expect([stream.width, stream.height, frames.length]).toEqual([width + padding, height + padding, 22]);
-    const tolerance = format === "mp4" ? 0.0005 : 0.0101;
+    const tolerance = { webm: 0.002, gif: 0.0101 }[format] ?? 0.0005;
     times.forEach((time, index) => expect(Math.abs(time - index / fps)).toBeLessThan(tolerance));
     expect(Math.abs(seconds - 22 / fps)).toBeLessThan(tolerance);
     frames.forEach((frame, index) => {
@@ -54,7 +62,7 @@ describe.each(["mp4", "gif"])("%s in segments", (format) => {
 test("any run of segments joins into their frames, and one that is cut, padded or miscounted is refused", async () => {
   const parts = [];
   for (const frames of [1, 2, 7]) {
-    const video = await encodeWith(wasmEncoder(start, 1e9), sourceOf(16, 16, 30, frames), "mp4");
+    const video = await encodeWith(wasmEncoder(start, 1e9), sourceOf(16, 16, 30, frames), MP4);
     parts.push({ video, frames, pictures: (await inspectVideo(Buffer.from(await video.arrayBuffer()))).frames });
   }
   const anyPart = fc.constantFrom(...parts);
@@ -76,35 +84,71 @@ test("any run of segments joins into their frames, and one that is cut, padded o
 });
 
 test("ffmpeg's own words explain its failure", async () => {
-  const job = { arguments: () => ["-i", "absent.mp4"], frames: [], files: {}, output: "out.mp4" };
+  const job = { arguments: () => ["-i", "absent.mp4"], output: "out.mp4" };
   await expect(wasmEncoder(start, 1).run(job)).rejects.toThrow("absent.mp4: No such file");
 });
 
-describe("an encoder that hangs", () => {
-  afterEach(() => vi.useRealTimers());
-  const job = { arguments: () => [], frames: [], files: {}, output: "out.mp4" };
+const encoder = wasmEncoder(start, 1e9);
 
-  function scripted(...results) {
-    const terminate = vi.fn();
-    return {
-      terminate,
-      encoder: wasmEncoder(() => ({ result: results.shift() ?? new Promise(() => {}), terminate }), 1),
-    };
-  }
+test("parts of two qualities are refused, and join once they are recoded", async () => {
+  const partOf = async (video) => ({ video: await video, frames: 4 });
+  const parts = [];
+  for (const quality of ["high", "small"])
+    parts.push(await partOf(encodeWith(encoder, sourceOf(16, 16, 30, 4), { ...MP4, quality })));
+  expect(await codingOf(parts[0])).not.toBe(await codingOf(parts[1]));
+  await expect(joinMp4(parts, 30)).rejects.toThrow("changes its coding at frame 4");
+  const recoded = await Promise.all(parts.map(({ video }) => partOf(recodeMp4(encoder, video))));
+  const { frames } = await inspectVideo(await bytesOf(await joinMp4(recoded, 30)));
+  expect(frames.map((frame, at) => Math.abs(frame[0] - colorOf(at % 4)[0]) <= 4)).toEqual(Array(8).fill(true));
+});
 
-  test("is replaced once", async () => {
-    vi.useFakeTimers();
-    const video = new Blob(["video"]);
-    const outcomes = [scripted(undefined, Promise.resolve(video)), scripted()].map(({ encoder }) =>
-      encoder.run(job).catch((error) => error.message),
-    );
-    await vi.advanceTimersByTimeAsync(600_000);
-    expect(await Promise.all(outcomes)).toEqual([video, "The video encoder stopped answering."]);
+test("a MOV keeps straight alpha through a join", async () => {
+  const pixel = [200, 40, 60, 100];
+  const rgba = async () => new Uint8Array(17 * 9 * 4).map((_, at) => pixel[at % 4]);
+  const source = { width: 17, height: 9, fps: 24, count: 2, isTransparent: true, rgba };
+  const video = await encodeWith(wasmEncoder(start, 1), source, { format: "mov", quality: "high" });
+  const { stream, frames } = await inspectVideo(await bytesOf(video), "rgba");
+  expect(stream).toMatchObject({ codec_name: "prores", profile: "4444", color_space: "bt709", nb_read_frames: "2" });
+  expect(Math.max(...frames[1].map((byte, at) => Math.abs(byte - pixel[at % 4])))).toBeLessThanOrEqual(1);
+});
+
+describe("an audio track", () => {
+  const soundOf = (bytes, startSeconds = 0) => ({
+    name: "a.wav",
+    content: new Blob([bytes]),
+    startSeconds,
+    seconds: 1,
+  });
+  const louderAfterHalfASecond = (time) => (time < 0.5 ? 0.2 : 0.8);
+
+  test.each([
+    ["mp4", "longer", 3, 0, [0.2, 0.8, 0.8]],
+    ["webm", "shorter", 0.7, 0, [0.2, 0.8, 0]],
+    ["mov", "entered late", 1, 0.3, [0.8, 0.8, 0]],
+  ])("in %s, %s, keeps time with the video", async (format, _, seconds, startSeconds, loudnesses) => {
+    const video = await encodeWith(encoder, sourceOf(16, 16, 10, 10), { format, quality: "small" });
+    const audio = await encodeAudio(encoder, soundOf(toneFile(seconds, louderAfterHalfASecond), startSeconds), format);
+    const file = await bytesOf(await withAudio(encoder, video, audio, format));
+    const [sound, { times }] = [await inspectSound(file), await inspectVideo(file)];
+    expect(times).toEqual(times.map((_, at) => expect.closeTo(at / 10, 2)));
+    expect([times.length, sound.seconds]).toEqual([10, expect.closeTo(1, 1)]);
+    expect([0.44, 0.51, 0.9].map(sound.loudnessAt)).toEqual(loudnesses.map((each) => expect.closeTo(each, 1)));
   });
 
-  test("can be cancelled", async () => {
-    const { encoder, terminate } = scripted();
-    await expect(encoder.run(job, AbortSignal.timeout(20))).rejects.toThrow("aborted");
-    expect(terminate).toHaveBeenCalledOnce();
+  test.each([
+    ["text", "Not a sound."],
+    ["nothing", ""],
+    ["a cut header", toneFile(1).subarray(0, 30)],
+    ["a playlist", "ffconcat version 1.0\nfile frames.rgba\n"],
+  ])("of %s is refused by name", async (_, bytes) => {
+    await expect(encodeAudio(encoder, soundOf(bytes), "mp4")).rejects.toThrow(
+      "a.wav cannot be the audio track: it is damaged",
+    );
+  });
+
+  test("needs sound, and room", async () => {
+    const video = await encodeWith(encoder, sourceOf(16, 16, 10, 1), MP4);
+    await expect(encodeAudio(encoder, soundOf(video), "mp4")).rejects.toThrow("it has no sound in it");
+    expect(() => withAudio(encoder, { size: 2e9 }, video, "mp4")).toThrow("2.00 GB, and ffmpeg.wasm can write 1.50 GB");
   });
 });

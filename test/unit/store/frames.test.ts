@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Backlog, MOST_OPEN_FRAMES } from "../../../src/farm/backlog.ts";
+import { assembleFrame } from "../../../src/farm/frames.ts";
 import { Segmenter } from "../../../src/farm/segments.ts";
 import { Desk, LEFT, put, putFrame, RIGHT } from "./support.ts";
 
@@ -8,11 +9,19 @@ const [LEFT_CELL, RIGHT_CELL] = [0, 1].map((first) => ({ first, count: 1 }));
 
 /** Its segments hold the shade of each frame's last pixel. */
 const segmenterOf = ({ store, job }, meanwhile = async () => {}) =>
-  new Segmenter(store, job, async ({ start, end }, rgba) => {
-    const shades = new Uint8Array(end - start);
-    for (const index of shades.keys()) shades[index] = (await rgba(index)).at(-1);
-    await meanwhile();
-    return new Blob([shades]);
+  new Segmenter(store, job, {
+    parallelism: 1,
+    async encode(frames) {
+      const plan = await store.plan(job.id);
+      const tiles = await Promise.all(frames.map((frame) => store.tiles(plan, frame)));
+      const shades = frames.map((frame, at) => assembleFrame(job, frame, tiles[at]).at(-1));
+      await meanwhile();
+      return {
+        video: new Blob([Uint8Array.from(shades)]),
+        makers: [...new Set(tiles.flat().map(({ maker }) => maker))],
+      };
+    },
+    join: async (parts) => new Blob(parts.map(({ video }) => video)),
   });
 
 test.each(["nothing", "write", "delete"])(
@@ -93,7 +102,7 @@ test("a segment is not stored if a frame of it was dropped while it was encoded"
   await segmenterOf(ledger, () => ledger.drop(isLiar)).encodeNext(() => true);
   expect(desk.keys("segment/")).toEqual([]);
   for (const frame of [0, 1]) await put(ledger, frame, RIGHT, 7);
-  const [{ video }] = await segmenterOf(ledger).all();
+  const video = await segmenterOf(ledger).video({ isStoredKind: true });
   expect([...new Uint8Array(await video.arrayBuffer())]).toEqual([7, 7]);
 });
 

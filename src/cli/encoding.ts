@@ -1,0 +1,58 @@
+// What the output's options come to. It is settled before tracing, so that a bad option or file costs no wait.
+import { openAsBlob } from "node:fs";
+import { stat } from "node:fs/promises";
+import { DEFAULT_QUALITY, isVideoFormat, JPEG_QUALITIES, type Quality } from "../output/formats.ts";
+import type { FrameSource, OutputOptions } from "../output/frames.ts";
+import type { Destination } from "./destination.ts";
+import { causeOf } from "./messages.ts";
+
+export interface EncodingOptions {
+  quality?: Quality | number;
+  audio?: string;
+  ffmpeg?: string;
+}
+
+export interface Encoding {
+  jpegQuality: number;
+  /** Present if the output is a video. */
+  video?: (source: FrameSource, options?: OutputOptions) => Promise<Blob>;
+}
+
+interface Film {
+  /** Their numbers in the scene. */
+  frames: number[];
+  fps: number;
+  /** The scene's own. */
+  jpegQuality?: number;
+}
+
+async function openSound(path: string): Promise<Blob> {
+  try {
+    if (!(await stat(path)).isFile()) throw new Error("it is not a regular file");
+    return await openAsBlob(path);
+  } catch (cause) {
+    throw new Error(`${path} cannot be the audio track: ${causeOf(cause)}`, { cause });
+  }
+}
+
+export async function encodingFor({ format }: Destination, film: Film, options: EncodingOptions): Promise<Encoding> {
+  const { quality = DEFAULT_QUALITY, audio } = options;
+  const asked = typeof options.quality === "string" ? JPEG_QUALITIES[options.quality] : options.quality;
+  const jpegQuality = asked ?? film.jpegQuality ?? JPEG_QUALITIES[DEFAULT_QUALITY];
+  if (audio !== undefined && (!isVideoFormat(format) || format === "gif"))
+    throw new Error("--audio needs an output that has sound: .mp4, .webm or .mov");
+  if (!isVideoFormat(format)) return { jpegQuality };
+  if (typeof quality === "number") throw new Error("the --quality of a video is small, high or best");
+
+  const [{ chooseEncoder }, { encodeWith }, { encodeAudio, withAudio }] = await Promise.all([
+    import("./encoders.ts"),
+    import("../output/video.ts"),
+    import("../output/audio.ts"),
+  ]);
+  const encoder = await chooseEncoder(options.ffmpeg, format);
+  const silent: Encoding["video"] = (source, more) => encodeWith(encoder, source, { format, quality }, more);
+  if (audio === undefined || format === "gif") return { jpegQuality, video: silent };
+  const timing = { startSeconds: film.frames[0] / film.fps, seconds: film.frames.length / film.fps };
+  const sound = await encodeAudio(encoder, { name: audio, content: await openSound(audio), ...timing }, format);
+  return { jpegQuality, video: async (source, more) => withAudio(encoder, await silent(source, more), sound, format) };
+}

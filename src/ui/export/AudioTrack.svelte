@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { Downloads } from "../coordinator/downloads.svelte.ts";
+
+  const { downloads }: { downloads: Downloads } = $props();
+
+  function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+    const file = input.files?.[0];
+    // So that the same file can be picked again.
+    input.value = "";
+    if (file) void downloads.chooseAudio(file);
+  }
+</script>
+
+<div class="audio">
+  <label class="button" title={downloads.audio?.name}>
+    <span>{downloads.audio ? `♪ ${downloads.audio.name}` : "Add audio track…"}</span>
+    <input type="file" accept="audio/*,video/*" aria-label="Add audio track" onchange={choose} />
+  </label>
+  {#if downloads.audio}
+    <button aria-label="Remove audio track" onclick={() => (downloads.audio = undefined)}>×</button>
+  {/if}
+</div>
+
+<style>
+  .audio {
+    display: flex;
+    gap: 0.25rem;
+    max-width: 15rem;
+  }
+  label {
+    position: relative;
+    min-width: 0;
+  }
+  label:has(:focus-visible) {
+    outline: 2px solid var(--accent);
+    outline-offset: 2px;
+  }
+  span {
+    display: block;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  input {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    opacity: 0;
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,62 @@
+// All the work on pixels and files that an export takes, away from the page's main thread.
+import { expose, transfer } from "comlink";
+import { encodeAudio, withAudio, type SoundFormat, type Soundtrack } from "../../output/audio.ts";
+import { encodeInBrowser, suitsWebCodecs } from "../../output/browser-encoder.ts";
+import { encodeExr } from "../../output/exr.ts";
+import { JPEG_QUALITIES, type ImageFormat, type Quality, type VideoChoice } from "../../output/formats.ts";
+import { frameOf } from "../../output/frames.ts";
+import { codingOf, joinMp4 } from "../../output/join-mp4.ts";
+import { encodeJpegInPage } from "../../output/jpeg.ts";
+import { pageEncoder } from "../../output/page-encoder.ts";
+import { encodePng } from "../../output/png.ts";
+import type { Part } from "../../output/segmented.ts";
+import { encodeWith, recodeMp4 } from "../../output/video.ts";
+import { StalledError } from "../../output/watchdog.ts";
+import { FarmStore } from "../../store/index.ts";
+import { ClipSource, type Clip } from "./clip.ts";
+
+export type News = { type: "progress"; share: number } | { type: "stalled" } | { type: "without WebCodecs" };
+
+const tell = (news: News): void => postMessage(news);
+const store = new FarmStore();
+const ffmpeg = pageEncoder(() => tell({ type: "stalled" }));
+
+async function encodeVideo(source: ClipSource, choice: VideoChoice, triesWebCodecs: boolean): Promise<Blob> {
+  let percent = 0;
+  const onProgress = (share: number): void => {
+    if (percent !== (percent = Math.floor(100 * share))) tell({ type: "progress", share });
+  };
+  if (!triesWebCodecs || !suitsWebCodecs(choice)) return encodeWith(ffmpeg, source, choice, { onProgress });
+  return encodeInBrowser(source, choice, { onProgress }).catch(async (error: unknown) => {
+    if (error instanceof StalledError) tell({ type: "stalled" });
+    const video = await encodeWith(ffmpeg, source, choice, { onProgress });
+    // Only now is it clear that the fault was the encoder's, and not the frames'.
+    tell({ type: "without WebCodecs" });
+    return video;
+  });
+}
+
+const service = {
+  async video(clip: Clip, choice: VideoChoice, triesWebCodecs: boolean): Promise<{ video: Blob; makers: string[] }> {
+    const source = new ClipSource(store, clip);
+    return { video: await encodeVideo(source, choice, triesWebCodecs), makers: [...source.makers] };
+  },
+  async image(clip: Clip, format: ImageFormat, quality: Quality): Promise<Uint8Array<ArrayBuffer>> {
+    const frame = await frameOf(new ClipSource(store, clip, format === "exr" ? "halves" : "bytes"), 0);
+    const encode = { png: encodePng, exr: encodeExr, jpg: () => encodeJpegInPage(frame, JPEG_QUALITIES[quality]) };
+    const file = (await encode[format](frame)) as Uint8Array<ArrayBuffer>;
+    return transfer(file, [file.buffer]);
+  },
+  audio: (sound: Soundtrack, format: SoundFormat) => encodeAudio(ffmpeg, sound, format),
+  withAudio: (video: Blob, audio: Blob, format: SoundFormat) => withAudio(ffmpeg, video, audio, format),
+  recode: (video: Blob) => recodeMp4(ffmpeg, video),
+  join: joinMp4,
+  async codingsOf(parts: Part[]): Promise<(string | undefined)[]> {
+    const codings = [];
+    for (const part of parts) codings.push(await codingOf(part));
+    return codings;
+  },
+};
+
+export type ExportService = typeof service;
+expose(service);

@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expectAccessible } from "../support/axe.ts";
+import { framesInNode } from "../support/browser-frames.ts";
+import { holdWorkers, release, startJob, untilHeld } from "../support/browser-job.ts";
+import { APP, button, download, Lab, untilProgress } from "../support/browser-lab.ts";
+import { SKY_RGB } from "../support/browser-scenes.ts";
+import { deleteSegments } from "../support/browser-segments.ts";
+import { inspectSound, inspectVideo, toneFile } from "../support/video.ts";
+
+/** Odd sides, and two segments. */
+const [WIDTH, HEIGHT, FPS, FRAMES] = [47, 31, 25, 125];
+const reddening = { keyframes: ["#106060", "#f06060"].map((value, at) => ({ time: 5 * at, value })) };
+/** The ball's red tells the frames apart. */
+const FILES = {
+  "ball.json": {
+    version: 1,
+    settings: { width: WIDTH, height: HEIGHT, fps: FPS, duration: 5, integrator: "path", samples: 1, tonemap: "none" },
+    camera: { position: [0, 0, 3.2], target: [0, 0, 0] },
+    sky: "#28c83c",
+    objects: [{ type: "sphere", material: { type: "physical", unlit: true, color: reddening } }],
+  },
+};
+
+let lab;
+let page;
+let frames;
+let hasH264;
+
+beforeAll(async () => {
+  lab = await Lab.start();
+  // A service worker would keep a test from changing the page's scripts.
+  page = await lab.browser("coordinator", { serviceWorkers: "block" });
+  await page.addInitScript(holdWorkers, 20 * WIDTH * HEIGHT);
+  await page.goto(lab.url);
+  const config = { codec: "avc1.640028", width: 64, height: 64 };
+  hasH264 = await page.evaluate(async (config) => (await VideoEncoder.isConfigSupported(config)).supported, config);
+  await startJob(page, FILES);
+  frames = await framesInNode(FILES);
+});
+afterEach(() => expect(lab.faults.splice(0)).toEqual([]));
+afterAll(() => lab.close());
+
+const choose = (name, value) => page.getByRole("combobox", { name, exact: true }).selectOption(value);
+const addAudio = (name, buffer) => page.getByLabel("Add audio track").setInputFiles({ name, mimeType: "", buffer });
+const isByX264 = (file) => file.includes("x264 - core");
+
+const [MIDDLE_X, MIDDLE_Y] = [WIDTH >> 1, HEIGHT >> 1];
+const redOf = (rgb) => rgb[3 * (MIDDLE_Y * (WIDTH + 1) + MIDDLE_X)];
+const trueRed = (frame) => frames[Math.max(0, frame)][4 * (MIDDLE_Y * WIDTH + MIDDLE_X)];
+
+async function expectWholeVideo(file, codec) {
+  const video = await inspectVideo(file);
+  const size = { width: WIDTH + 1, height: HEIGHT + 1 };
+  expect(video.stream).toMatchObject({ codec_name: codec, ...size, color_space: "bt709", color_range: "tv" });
+  expect(video.times).toEqual(frames.map((_, at) => expect.closeTo(at / FPS, 2)));
+  for (const [at, rgb] of video.frames.entries()) {
+    SKY_RGB.forEach((level, channel) => expect(Math.abs(rgb[channel] - level)).toBeLessThanOrEqual(3));
+    expect(Math.abs(redOf(rgb) - trueRed(at))).toBeLessThanOrEqual(5);
+  }
+  expect(video.frames).toHaveLength(FRAMES);
+}
+
+test("a partial video plays the whole motion, holding frames over the gaps", async () => {
+  await untilHeld(page);
+  await untilProgress(page, 10);
+  expect(await button(page, "Download video").isDisabled()).toBe(true);
+  const shown = (await inspectVideo(await download(page, "Save partial video"))).frames.map(redOf);
+  expect(shown.length).toBeGreaterThan(0.75 * FRAMES);
+  expect(shown.filter((red, at) => red > trueRed(at) + 5 || red < trueRed(at - 32) - 5)).toEqual([]);
+  expect(new Set(shown).size).toBeLessThan(FRAMES / 2);
+});
+
+test("WebCodecs makes an MP4 and a WebM of the right frames and colours", async () => {
+  await release(page);
+  const mp4 = await download(page, "Download video");
+  await expectWholeVideo(mp4, "h264");
+  expect(isByX264(mp4)).toBe(!hasH264);
+  await choose("Format of video", "webm");
+  await expectWholeVideo(await download(page, "Download video"), "vp9");
+});
+
+test("a bad audio file is refused by name, and a good one joins the video", async () => {
+  await choose("Format of video", "mp4");
+  await addAudio("<b>notes.mp3", Buffer.from("Not a sound."));
+  await page.getByRole("alert").getByText("<b>notes.mp3 cannot be the audio track").waitFor();
+  await expectAccessible(page);
+  await addAudio("tone.wav", toneFile(2));
+  await button(page, "Remove audio track").waitFor();
+  const sound = await inspectSound(await download(page, "Download video"));
+  const near = (value) => expect.closeTo(value, 1);
+  expect([sound.seconds, sound.loudnessAt(1), sound.loudnessAt(3)]).toEqual([near(5), near(0.5), near(0)]);
+});
+
+test("an export shows its progress, and cancelling it ends its threads", async () => {
+  await page.route("**/ffmpeg-core*.wasm", () => {});
+  await choose("Format of video", "gif");
+  const asked = page.waitForRequest("**/ffmpeg-core*.wasm");
+  await button(page, "Download video").click();
+  await asked;
+  await page.getByRole("progressbar", { name: "Making the GIF" }).waitFor();
+  await expectAccessible(page);
+  const ended = Promise.any(page.workers().map((worker) => new Promise((resolve) => worker.once("close", resolve))));
+  await button(page, "Cancel: Making the GIF").click();
+  await ended;
+  await page.getByRole("progressbar", { name: "Making the GIF" }).waitFor({ state: "detached" });
+  expect(await page.getByRole("alert").count()).toBe(0);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+/** Runs in each thread. Its encoder takes frames and gives nothing back, and its first watchdog has little patience. */
+function stallWebCodecs() {
+  VideoEncoder.prototype.encode = () => {};
+  VideoEncoder.prototype.flush = () => new Promise(() => {});
+  const { setInterval } = self;
+  self.setInterval = (tick) => (self.setInterval = setInterval)(tick, 20);
+}
+
+test("when WebCodecs stalls ffmpeg.wasm takes over, and the segment that WebCodecs made is made again", async (context) => {
+  context.skip(!hasH264, "This Chromium has no H.264.");
+  await page.evaluate(deleteSegments, 120);
+  await page.route("**/assets/thread-*.js", async (route) => {
+    const script = readFileSync(join(APP, new URL(route.request().url()).pathname), "utf8");
+    await route.fulfill({ contentType: "text/javascript", body: `(${stallWebCodecs})();${script}` });
+  });
+  await page.reload();
+  await page.getByText("The encoder stopped answering").waitFor();
+  const mp4 = await download(page, "Download video");
+  await expectWholeVideo(mp4, "h264");
+  expect(mp4.toString("latin1").match(/x264 - core/g)).toHaveLength(2);
+});
