@@ -1,16 +1,11 @@
 // The whole of `tabfarm check` on scripts: starting, baking in the sandbox, and checking what that makes.
 import { match } from "node:assert";
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { FIRST_SCRIPT, scriptOf } from "../support/scripts.ts";
+import { usageOf } from "./command-usage.ts";
 import { fastest, ROUNDS } from "./measure.ts";
 import { OUTPUT } from "./output.ts";
-
-const COMMAND = fileURLToPath(new URL("../../dist/cli/tabfarm.js", import.meta.url));
-const REPORT_USAGE =
-  'data:text/javascript,process.on("exit", () => console.log(JSON.stringify(process.resourceUsage())))';
 
 const PAGE = `const letter = (at) => String.fromCharCode(65 + (at % 26) + (at % 3 ? 32 : 0));
   const page = (stride) => new t.Text(t.range(40).map((row) => t.range(50).map((column) => letter(7 * row + stride * column)).join("")).join("\\n"), { fontSize: 12 });`;
@@ -39,15 +34,8 @@ export async function benchBaking() {
   const file = join(OUTPUT, "baking.ts");
   for (const [name, frames, code] of SCRIPTS) {
     writeFileSync(file, code);
-    const rounds = Array.from({ length: ROUNDS }, () => {
-      const said = execFileSync(process.execPath, ["--import", REPORT_USAGE, COMMAND, "check", file], {
-        encoding: "utf8",
-      });
-      match(said, new RegExp(`ok .* ${frames} frame`));
-      const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(said.trim().split("\n").at(-1));
-      return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
-    });
-    const { seconds, megabytes } = fastest(rounds);
+    const { said, seconds, megabytes } = fastest(Array.from({ length: ROUNDS }, () => usageOf(["check", file])));
+    match(said, new RegExp(`ok .* ${frames} frame`));
     console.log(`baking ${name}: ${frames} frames in ${seconds.toFixed(2)} s and ${megabytes.toFixed(0)} MB.`);
   }
 }

@@ -6,7 +6,7 @@ import { benchGrowth } from "./growth.ts";
 import { TUNED_MODELS } from "./models.ts";
 import { benchAnalytic, benchModels, benchScaling, benchWhitted } from "./peers.ts";
 import { benchRays } from "./rays.ts";
-import { apartment, dragon } from "./real-meshes.ts";
+import { CORPUS_MESHES, corpusMesh, dragon } from "./real-meshes.ts";
 import { atLeast, each, hasCorpusFor } from "./report.ts";
 import { benchTracedPaths } from "./traced-paths.ts";
 
@@ -17,7 +17,8 @@ const GROUPS = {
   gltf: benchModels,
   async rays() {
     await benchRays("dragon", dragon());
-    if (hasCorpusFor("apartment")) await benchRays("apartment", await apartment());
+    if (!hasCorpusFor("other meshes")) return;
+    await each(Object.entries(CORPUS_MESHES), async ([name, source]) => benchRays(name, await corpusMesh(source)));
   },
   async denoise() {
     if (!hasCorpusFor("denoise")) return;
@@ -25,6 +26,8 @@ const GROUPS = {
     await benchShimmer();
   },
   growth: benchGrowth,
+  stages: async () => (await import("./stages.ts")).benchStages(),
+  journeys: async () => (await import("./journeys.ts")).benchJourneys(),
   baking: benchBaking,
   flat: async () => (await import("./flat.ts")).benchFlat(),
   paths: benchTracedPaths,

@@ -25,7 +25,7 @@ export async function benchRays(name, mesh) {
   const rate = (time) => `${(distances.length / time / 1e6).toFixed(2)} M`;
 
   for (const [peerName, peer, target] of [
-    ["Embree", embree, 0.75],
+    ["Embree", embree, 0.9],
     ["three-mesh-bvh", three, 4],
   ]) {
     const [wrong, ratio] = [disagreements(distances, peer.distances), peer.seconds / seconds];

@@ -7,11 +7,21 @@ const NOON = [{ type: "directional", direction: [0, -1, 0] }];
 
 test.each([
   ["from above, with every ray along an axis", { type: "orthographic", position: [0, 9, 0], size: 7 }, NOON],
-  ["from so far that hits are rounded by more than a shape's padding", { position: [3e3, 2e4, 4e4], fov: 0.008 }],
+  ["from very far", { position: [3e3, 2e4, 4e4], fov: 0.008 }],
   ["from inside the heap", { position: [0.1, 0.45, 0.2], target: [3, 0.4, 0], fov: 150 }],
 ])("a ray finds the same whatever beam it is in: %s", async (_, camera, lights) => {
   const { document, files } = await crowd(400, "whitted", { width, height });
-  const scene = sceneOf({ ...document, camera, ...(lights && { lights }) }, Object.fromEntries(files));
+  // Upright boxes fill their bounds, and these overlap too much for the maps.
+  const blocks = document.objects
+    .slice(1)
+    .map((each) => ({ type: "box", scale: 0.1, translate: each.translate, material: each.material }));
+  const objects = [
+    ...document.objects,
+    ...blocks.flatMap((block) =>
+      [0, 1, 2].map((step) => ({ ...block, translate: block.translate.map((part) => part + step / 20) })),
+    ),
+  ];
+  const scene = sceneOf({ ...document, objects, camera, ...(lights && { lights }) }, Object.fromEntries(files));
   const tracer = await loadTracer(scene, "light");
   const together = await tracer.trace(0, { x: 0, y: 0, width, height });
   const alone = [];
