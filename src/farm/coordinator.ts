@@ -122,7 +122,7 @@ export class Coordinator {
       assets: [...assets.keys()],
       ...choices,
     };
-    await this.#change(() => store.addJob(job, planFrames(scene.document, files, job), assets));
+    await this.#change(async () => store.addJob(job, await planFrames(scene.document, files, job), assets));
     return job.id;
   }
 
@@ -136,7 +136,7 @@ export class Coordinator {
       if (job.kernel === kernel) await store.updateJob({ ...job, state: "queued" });
       else {
         const scene = await unpackHeld(job.manifest, await store.assets(job));
-        const plan = planFrames(scene.document, (await packScene(scene)).files, { ...job, kernel });
+        const plan = await planFrames(scene.document, (await packScene(scene)).files, { ...job, kernel });
         await this.roster.purge((isSuspect) => store.dropWork(isSuspect));
         const old = await Ledger.read(store, job);
         const unchecked = new Set((await this.#uncheckedIn(old)).map(({ frame }) => frame));

@@ -3,6 +3,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 
 const SLICE_BYTES = 1024 * 1024;
 const BYTES_BETWEEN_PAUSES = 4 * SLICE_BYTES;
+const FRAMES_BETWEEN_PAUSES = 1024;
 
 export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes));
 
@@ -13,6 +14,14 @@ const nextTask = (): Promise<void> =>
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(undefined);
   });
+
+/** Visits a job's frames, and gives the page's other tasks a turn now and then. */
+export async function forEachFrame(count: number, visit: (frame: number) => void): Promise<void> {
+  for (let frame = 0; frame < count; frame++) {
+    visit(frame);
+    if (frame % FRAMES_BETWEEN_PAUSES === FRAMES_BETWEEN_PAUSES - 1) await nextTask();
+  }
+}
 
 /** Is told of work done, and now and then gives a pause. A page that froze over a large scene would be hung up on. */
 export function pacer(): (bytes: number) => Promise<void> | undefined {

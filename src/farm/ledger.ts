@@ -1,6 +1,7 @@
 import { areaOf, type Region } from "../../worker/index.ts";
 import { poseFolder, type FarmStore, type IsSuspect, type Job, type Plan, type StoredTile } from "../store/index.ts";
 import { cellsIn, Grid, type Span } from "./grid.ts";
+import { forEachFrame } from "./hashing.ts";
 import { overviewOf } from "./order.ts";
 import { framesPerSegment } from "./plan.ts";
 
@@ -30,14 +31,20 @@ export class Ledger {
   readonly #entries = new Map<string, Entry>();
   readonly #byFrame: Entry[] = [];
   /** The frames under which the overview is traced. */
-  readonly #overview: Set<number>;
+  readonly #overview = new Set<number>();
   #cellsLeft = 0;
   #framesDone = 0;
 
   /** Reads keys, and no pixels but those of a frame whose compaction was cut short. */
   static async read(store: FarmStore, job: Job): Promise<Ledger> {
     const { plan, regionsOf } = await store.storedRegions(job);
-    const ledger = new Ledger(store, job, plan, regionsOf);
+    const ledger = new Ledger(store, job, plan);
+    const inOrder = new Map<number, Span[]>();
+    await forEachFrame(job.frames, (frame) => ledger.#enter(frame, regionsOf, inOrder));
+    for (const frame of overviewOf(job)) ledger.#overview.add(ledger.firstLike(frame));
+    for (const frame of [...ledger.#overview, ...inOrder.keys()]) {
+      if (inOrder.has(frame)) ledger.missing.set(frame, inOrder.get(frame)!);
+    }
     for (const [pose, { frame, cellsLeft }] of ledger.#entries) {
       if (cellsLeft === 0 && regionsOf(pose).length > 1) await ledger.#compact(frame);
     }
@@ -48,26 +55,8 @@ export class Ledger {
     readonly store: FarmStore,
     readonly job: Job,
     public plan: Plan,
-    regionsOf: (pose: string) => Region[],
   ) {
     this.grid = new Grid(job);
-    const inOrder = new Map<number, Span[]>();
-    for (const [frame, pose] of plan.poses.entries()) {
-      if (!this.#entries.has(pose)) {
-        const gaps = this.#gapsIn(regionsOf(pose));
-        if (gaps.length > 0) inOrder.set(frame, gaps);
-        this.#entries.set(pose, { frame, cellsLeft: cellsIn(gaps), copies: 0 });
-        this.#cellsLeft += cellsIn(gaps);
-      }
-      const entry = this.#entries.get(pose)!;
-      entry.copies++;
-      this.#byFrame.push(entry);
-      if (entry.cellsLeft === 0) this.#framesDone++;
-    }
-    this.#overview = new Set(overviewOf(job).map((frame) => this.firstLike(frame)));
-    for (const frame of [...this.#overview, ...inOrder.keys()]) {
-      if (inOrder.has(frame)) this.missing.set(frame, inOrder.get(frame)!);
-    }
   }
 
   get cellsLeft(): number {
@@ -132,6 +121,20 @@ export class Ledger {
       }
     }
     return found;
+  }
+
+  #enter(frame: number, regionsOf: (pose: string) => Region[], missing: Map<number, Span[]>): void {
+    const pose = this.plan.poses[frame];
+    let entry = this.#entries.get(pose);
+    if (!entry) {
+      const gaps = this.#gapsIn(regionsOf(pose));
+      if (gaps.length > 0) missing.set(frame, gaps);
+      this.#entries.set(pose, (entry = { frame, cellsLeft: cellsIn(gaps), copies: 0 }));
+      this.#cellsLeft += entry.cellsLeft;
+    }
+    entry.copies++;
+    this.#byFrame.push(entry);
+    if (entry.cellsLeft === 0) this.#framesDone++;
   }
 
   #entryOf(frame: number): Entry {

@@ -1,7 +1,8 @@
 import { areaOf, isDenoised, type Size, type TileFormat } from "../../worker/index.ts";
-import { frameCount, selectFrames, type Scene, type SceneDocument } from "../scene/index.ts";
+import { frameCount, type Scene, type SceneDocument } from "../scene/index.ts";
 import { poseFolder, type Job, type Plan } from "../store/index.ts";
 import type { PackedScene } from "./assets.ts";
+import { forEachFrame } from "./hashing.ts";
 import { frameKeys } from "./frame-keys.ts";
 
 /** The encoder is given a segment's pixels all at once. */
@@ -30,13 +31,15 @@ export function coverageOf(count: number, chosen?: number[]): Pick<Job, "frames"
 }
 
 /** Names each frame by all that decides its pixels, so that equal frames, in this job or another, are traced once. */
-export function planFrames(
+export async function planFrames(
   document: SceneDocument,
   files: PackedScene["files"],
-  job: Pick<Job, "kernel" | "format" | "isExact" | "numbers">,
-): Plan {
+  job: Pick<Job, "kernel" | "format" | "isExact" | "frames" | "numbers">,
+): Promise<Plan> {
   const { still, poseAt } = frameKeys(document, files, job);
-  return { still, poses: (job.numbers ?? selectFrames(undefined, frameCount(document.settings))).map(poseAt) };
+  const poses: string[] = [];
+  await forEachFrame(job.frames, (frame) => poses.push(poseAt(numberOf(job, frame))));
+  return { still, poses };
 }
 
 /** A new kernel's plan, with the frames that the old one finished. Those that it only began are traced afresh. */

@@ -36,6 +36,7 @@ const GROUPS = {
     if (hasCorpusFor("gpu")) await (await import("./gpu.ts")).benchGpu();
   },
   preview: async () => (await import("./preview.ts")).benchPreview(),
+  coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
   async farm() {
     const { benchFarm } = await import("./farm.ts");
     const { localSeconds, farmSeconds, frames } = await benchFarm();

@@ -1,0 +1,55 @@
+// Volunteers for one benchmark: LINK COUNT THREADS PIXELS_PER_MS. Each has its own key and WebRTC connection. Two cores cannot
+// trace what so many machines would, so they cut their tiles from one picture, which every frame of the scene must equal.
+import { setTimeout } from "node:timers/promises";
+import { readLink } from "../../src/cli/farm/given-link.ts";
+import { loadSwitchboard } from "../../src/cli/farm/webrtc.ts";
+import { systemClock as clock } from "../../src/farm/clock.ts";
+import { newFarmKeys } from "../../src/farm/link.ts";
+import { stayJoined } from "../../src/farm/membership.ts";
+import { coordinatorIdOf, volunteerIdentity } from "../../src/farm/peer-ids.ts";
+import { SceneStock } from "../../src/farm/stock.ts";
+import { Volunteer } from "../../src/farm/volunteer.ts";
+import { areaOf, encodeTile, paste, Tracer, wholeOf } from "../../worker/index.ts";
+
+const [count, threads, pixelsPerMs] = process.argv.slice(3).map(Number);
+let tracing, picture;
+
+async function traceOnce(scene) {
+  const region = wholeOf(scene.document.settings);
+  picture = { region, pixels: await (await Tracer.load(scene)).trace(0, region) };
+}
+
+const workers = {
+  load: (scene) => (tracing ??= traceOnce(scene)),
+  async traceTile(_, region) {
+    const traceMs = areaOf(region) / pixelsPerMs;
+    await setTimeout(traceMs);
+    const pixels = new Uint8Array(4 * areaOf(region));
+    paste(picture, { region, pixels });
+    return { tile: encodeTile(pixels, region), traceMs };
+  },
+  close() {},
+};
+
+async function joinAll() {
+  const { invitation, meeting } = await readLink(process.argv[2]);
+  const Switchboard = await loadSwitchboard("the benchmark");
+  for (let number = 1; number <= count; number++) {
+    const switchboard = new Switchboard({ meeting, identity: volunteerIdentity(), clock });
+    const machine = { threads, spareBytesFor: () => Infinity, startWorkers: () => workers };
+    await new Promise((resolve) =>
+      stayJoined({
+        invitation,
+        privateKey: newFarmKeys().privateKey,
+        kernel: KERNEL_VERSION,
+        clock,
+        dial: (onWire, onFailure) => switchboard.dial(coordinatorIdOf(invitation.publicKey), onWire, onFailure),
+        volunteer: new Volunteer({ name: `Machine ${number}`, stock: new SceneStock({ clock }), ...machine }),
+        onTrouble: (reason) => reason || resolve(),
+      }),
+    );
+  }
+  console.log("joined");
+}
+
+void joinAll();
