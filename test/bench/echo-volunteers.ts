@@ -1,4 +1,4 @@
-// Volunteers for one benchmark: LINK COUNT THREADS PIXELS_PER_MS. Each has its own key and WebRTC connection. Two cores cannot
+// Volunteers for one benchmark: LINK COUNT THREADS MEAN_PIXELS_PER_MS. Each has its own key and WebRTC connection. Two cores cannot
 // trace what so many machines would, so they cut their tiles from one picture, which every frame of the scene must equal.
 import { setTimeout } from "node:timers/promises";
 import { readLink } from "../../src/cli/farm/given-link.ts";
@@ -11,7 +11,8 @@ import { SceneStock } from "../../src/farm/stock.ts";
 import { Volunteer } from "../../src/farm/volunteer.ts";
 import { areaOf, encodeTile, paste, Tracer, wholeOf } from "../../worker/index.ts";
 
-const [count, threads, pixelsPerMs] = process.argv.slice(3).map(Number);
+const SPEEDS = [0.1, 0.2, 0.5, 1.2, 3];
+const [count, threads, meanPixelsPerMs] = process.argv.slice(3).map(Number);
 let tracing, picture;
 
 async function traceOnce(scene) {
@@ -19,7 +20,7 @@ async function traceOnce(scene) {
   picture = { region, pixels: await (await Tracer.load(scene)).trace(0, region) };
 }
 
-const workers = {
+const workersAt = (pixelsPerMs) => ({
   load: (scene) => (tracing ??= traceOnce(scene)),
   async traceTile(_, region) {
     const traceMs = areaOf(region) / pixelsPerMs;
@@ -29,14 +30,18 @@ const workers = {
     return { tile: encodeTile(pixels, region), traceMs };
   },
   close() {},
-};
+});
 
 async function joinAll() {
   const { invitation, meeting } = await readLink(process.argv[2]);
   const Switchboard = await loadSwitchboard("the benchmark");
   for (let number = 1; number <= count; number++) {
     const switchboard = new Switchboard({ meeting, identity: volunteerIdentity(), clock });
-    const machine = { threads, spareBytesFor: () => Infinity, startWorkers: () => workers };
+    const machine = {
+      threads,
+      spareBytesFor: () => Infinity,
+      startWorkers: () => workersAt(meanPixelsPerMs * SPEEDS[number % SPEEDS.length]),
+    };
     await new Promise((resolve) =>
       stayJoined({
         invitation,
