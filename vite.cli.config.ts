@@ -5,7 +5,7 @@ import manifest from "./package.json" with { type: "json" };
 import { authorLibrary } from "./scripts/author-library.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 
-const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process"];
+const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process", "watch-thread"];
 const { dependencies, optionalDependencies } = manifest;
 
 // The command is bundled because Node starts far sooner on a few files than on hundreds.

@@ -6,6 +6,7 @@ import type { AddressInfo, Socket } from "node:net";
 import { join } from "node:path";
 import express, { type Express } from "express";
 import { SERVER_INFO_PATH, type ServerInfo } from "../src/farm/server-info.ts";
+import { WATCH_PATH } from "../src/farm/watch-info.ts";
 import { isWildcard, lanAddresses, urlHost } from "./addresses.ts";
 import { alsoServeTls } from "./also-tls.ts";
 import { Callers, networkOf } from "./callers.ts";
@@ -18,6 +19,7 @@ import { servePassFolder } from "./pass.ts";
 import { startPeerServer } from "./peers.ts";
 import { Tally } from "./quota.ts";
 import { startStun } from "./stun.ts";
+import type { WatchedScene } from "./watched.ts";
 
 /** Fixed, because a browser keeps saved jobs by address and port. */
 export const DEFAULT_PORT = 7878;
@@ -40,6 +42,8 @@ export interface ServerOptions {
   certificateFolder?: string;
   /** Addresses of proxies on other machines, whose word on who is calling is taken. */
   proxies?: string[];
+  /** A scene from this machine's disk, for its own page to open. */
+  watched?: WatchedScene;
   limits?: Partial<Limits>;
 }
 
@@ -113,7 +117,7 @@ function addRoutes(app: Express, appFolder: string, info: (request: IncomingMess
   app.use(express.static(appFolder, { dotfiles: "ignore" }));
 }
 
-/** Serves the app, signaling and STUN. No scene or pixel passes through it. */
+/** Serves the app, signaling and STUN. No scene or pixel passes through it on the way to another machine. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   if (!existsSync(join(options.appFolder, "index.html"))) {
     throw new Error(`There is no built app in ${options.appFolder}. Run "npm run build".`);
@@ -153,10 +157,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     challenge: rules.challenges.issue(),
   }));
 
+  const ownHost = isWildcard(address) ? "localhost" : urlHost(options.host ?? address);
+  if (options.watched) app.use(`/${WATCH_PATH}`, options.watched.routes(ownHost.toLowerCase()));
+
   const urlOf = (host: string): string => `${options.tls ? "https" : "http"}://${host}:${port}/${ice.passFolder}`;
   return {
     port,
-    localUrl: urlOf(isWildcard(address) ? "localhost" : urlHost(options.host ?? address)),
+    localUrl: urlOf(ownHost),
     publicUrl: options.publicUrl && options.publicUrl + ice.passFolder,
     lanUrls: lanAddresses(address).map(urlOf),
     warnings,

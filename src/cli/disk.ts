@@ -23,7 +23,7 @@ export const isFolder = (path: string): boolean => {
   }
 };
 
-function isWithin(folder: string, path: string): boolean {
+export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { fileURLToPath } from "node:url";
 import { startServer, type RunningServer, type ServerOptions } from "../../signaling/index.ts";
+import { WatchedScene } from "../../signaling/watched.ts";
 import { folderUrl } from "../farm/server-info.ts";
 import { OWN_FOLDERS } from "./folders.ts";
 import { causeOf } from "./messages.ts";
+import { readOnce, Watcher } from "./watch.ts";
 
 export interface ServeOptions {
   port?: number;
@@ -15,6 +17,7 @@ export interface ServeOptions {
   cert?: string;
   key?: string;
   proxy?: string[];
+  watch?: boolean;
 }
 
 function read(path: string): Buffer {
@@ -39,16 +42,38 @@ function settingsOf(options: ServeOptions): Omit<ServerOptions, "appFolder"> {
   return { port, host, publicUrl, ice, turnSecret, tls, proxies: proxy };
 }
 
-export function startServing(options: ServeOptions): Promise<RunningServer> {
+export function startServing(options: ServeOptions, watched?: WatchedScene): Promise<RunningServer> {
   const appFolder = fileURLToPath(new URL("../app", import.meta.url));
-  return startServer({ appFolder, certificateFolder: OWN_FOLDERS.data, ...settingsOf(options) });
+  return startServer({ appFolder, certificateFolder: OWN_FOLDERS.data, watched, ...settingsOf(options) });
 }
 
-export async function serve(options: ServeOptions): Promise<void> {
-  const { localUrl, publicUrl, lanUrls, warnings } = await startServing(options);
+async function readNow(files: string[]): Promise<WatchedScene> {
+  const snapshot = await readOnce(files);
+  if (snapshot.problem) throw new Error(snapshot.problem);
+  const scene = new WatchedScene(false);
+  scene.publish(snapshot);
+  return scene;
+}
+
+/** A file that is not there yet is waited for, so that the first export opens too. */
+function follow(files: string[], scene: WatchedScene): void {
+  let told: string | undefined;
+  void new Watcher(files, (snapshot) => {
+    if (snapshot.problem && snapshot.problem !== told) console.error(`warning: ${snapshot.problem}`);
+    told = snapshot.problem;
+    scene.publish(snapshot);
+  }).run();
+}
+
+export async function serve(files: string[], options: ServeOptions): Promise<void> {
+  if (options.watch && files.length === 0) throw new Error("--watch needs a scene: tabfarm serve scene.glb --watch");
+  const watched = options.watch ? new WatchedScene(true) : files.length > 0 ? await readNow(files) : undefined;
+  const { localUrl, publicUrl, lanUrls, warnings } = await startServing(options, watched);
   const urls = publicUrl ? [publicUrl, ...lanUrls] : lanUrls;
-  console.log(`Tabfarm is running. Open ${localUrl}`);
+  console.log(`Tabfarm is running. Open ${localUrl}${watched?.fragment ?? ""}`);
+  if (watched) console.log(`That address alone opens ${files[0]}${options.watch ? ", and follows each save" : ""}.`);
   if (urls.length > 0) console.log(`Other machines reach it at ${urls.join(" or ")}`);
   console.log("Press Ctrl+C to stop.");
   for (const warning of warnings) console.error(`warning: ${warning}`);
+  if (watched && options.watch) follow(files, watched);
 }

@@ -51,7 +51,9 @@ const sceneCommand = (name: string): Command =>
 const serveCommand = program
   .command("serve")
   .description("serve the farm's pages, and print their address")
-  .action(async (options: ServeOptions) => (await import("./serve.ts")).serve(options));
+  .argument("[files...]", "a scene and its companions, to open in this machine's page")
+  .option("--watch", "open the scene again whenever one of its files is saved")
+  .action(async (files: string[], options: ServeOptions) => (await import("./serve.ts")).serve(files, options));
 for (const option of serverOptions()) serveCommand.addOption(option);
 
 sceneCommand("check")

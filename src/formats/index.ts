@@ -31,13 +31,22 @@ async function importScene(source: InputFile, context: ImportContext): Promise<I
   return (await import("./document.ts")).importDocument(json, context);
 }
 
+/** Tells the scene from the rest. The companions include the scene, and the entries of any zip. */
+export async function findScene(
+  files: InputFile[],
+  sceneFile?: string,
+): Promise<{ source: InputFile; companions: InputFile[] }> {
+  const zipped = await entriesOfZips(files);
+  const companions = [...files, ...zipped];
+  return { source: companions.find(({ name }) => name === sceneFile) ?? pickScene(files, zipped), companions };
+}
+
 /** Opens one scene with its companions, given in any order. Throws `OpenSceneError`. */
 export async function openScene(files: InputFile[], options: OpenOptions = {}): Promise<OpenedScene> {
-  const zipped = await entriesOfZips(files);
-  const source = files.find(({ name }) => name === options.sceneFile) ?? pickScene(files, zipped);
+  const { source, companions } = await findScene(files, options.sceneFile);
   const file = source.name;
   const report = new Report(options.lenient);
-  const context = { file, companions: [...files, ...zipped], options, report, assets: new Assets(file) };
+  const context = { file, companions, options, report, assets: new Assets(file) };
   try {
     const imported = await importScene(source, context);
     report.throwIfFaulty();

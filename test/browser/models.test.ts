@@ -54,6 +54,7 @@ test("a Draco .glb with the page's choices gives the command's PNG and EXR pixel
   await openFiles(page, files);
   await page.getByRole("combobox", { name: "Clip" }).selectOption("Bow");
   await page.getByRole("combobox", { name: "Camera" }).selectOption("auto");
+  await page.getByText("Finishing").click();
   await page.getByRole("combobox", { name: "Tone mapping" }).selectOption("AgX");
   for (const name of ["Transparent sky", "Keep light for EXR", "Motion blur"])
     await page.getByRole("checkbox", { name }).check();

@@ -182,7 +182,7 @@ test.skipIf(cannotTest("Firefox", "firefox-esr"))(
     const settings = { width: 80, height: 60, samples: 4 };
     await openFiles(coordinator, files);
     await coordinator.getByText(/frames at 8 fps/).waitFor();
-    expect(await coordinator.getByRole("checkbox", { name: "Denoise" }).isChecked()).toBe(true);
+    expect(await coordinator.getByLabel("Denoise").isChecked()).toBe(true);
     for (const [name, value] of Object.entries(settings)) {
       await coordinator.getByRole("spinbutton", { name }).fill(`${value}`);
     }

@@ -105,7 +105,7 @@ test("a job too large to keep is warned of, and ends as a video when only that i
   await page.goto(lab.url);
   const settings = { width: 16_000, height: 16_000, samples: 1, fps: 30, duration: frames / 30 };
   await openFiles(page, { "balls.json": rollingBalls(settings) });
-  await page.getByText("Needs roughly 350.5 GB").waitFor();
+  await page.getByText("About 350.5 GB").waitFor();
   await page.getByRole("checkbox", { name: "Keep only the video" }).check();
   // Tracing waits for the encoder after 480 frames, so the job ends only if the two run side by side.
   for (const name of ["Width", "Height"]) await page.getByRole("spinbutton", { name }).fill("32");

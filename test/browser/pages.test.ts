@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expectAccessible } from "../support/axe.ts";
 import { digests, downloadedFrames, framesInNode } from "../support/browser-frames.ts";
 import {
   button,
@@ -59,6 +60,7 @@ test("a first video takes two clicks, on a page that fits a phone", async () => 
   expect((await page.getByRole("img", { name: "The frame in hand" }).boundingBox()).y).toBeGreaterThan(0);
   await untilPlaying(page);
   expect([await progress(page), await overflow()]).toEqual([100, 0]);
+  await expectAccessible(page);
 });
 
 test("a finished job is there after reopening, gives a GIF, and can be deleted", async () => {
@@ -87,6 +89,7 @@ test("an ambiguous .rt file shows both pictures, and the choice is remembered", 
     const isDrawn = (canvas) => canvas.getContext("2d").getImageData(0, canvas.height - 1, 1, 1).data[3] > 0;
     return canvases.every(isDrawn) && new Set(canvases.map((canvas) => canvas.toDataURL())).size === 2;
   });
+  await expectAccessible(page);
   await page.getByRole("radio", { name: "Current exercise" }).check();
   await page.reload();
   await openFiles(page, { "both.rt": RT });
@@ -119,6 +122,7 @@ test("a second tab waits, and takes the job over when the first closes", async (
   const second = await first.context().newPage();
   await second.goto(lab.url);
   await second.getByText("open in another tab").waitFor();
+  await expectAccessible(second);
   await first.close();
   await renderHere(second).check();
   expect(await downloadedFrames(second)).toHaveLength(4);

@@ -1,65 +1,56 @@
 <script lang="ts">
   import type { Settings } from "../../scene/index.ts";
   import Choice from "./Choice.svelte";
-  import type { Draft } from "./draft.svelte.ts";
+  import NumberField from "./NumberField.svelte";
+  import type { Order } from "./order.svelte.ts";
 
-  let { draft }: { draft: Draft } = $props();
-  const { settings } = $derived(draft.opened!.scene.document);
-  const isPathTraced = $derived(settings.integrator === "path");
+  let { order }: { order: Order } = $props();
+  const settings = $derived({ ...order.own!, ...order.changes });
 </script>
 
-{#snippet toggle(key: "denoise" | "transparent", label: string)}
+{#snippet toggle(label: string, checked: boolean, set: (isOn: boolean) => void)}
   <label>
-    <input
-      type="checkbox"
-      checked={draft.overrides[key] ?? settings[key]}
-      onchange={({ currentTarget }) => (draft.overrides[key] = currentTarget.checked)}
-    />
+    <input type="checkbox" {checked} onchange={({ currentTarget }) => set(currentTarget.checked)} />
     {label}
   </label>
 {/snippet}
 
-<details open={isPathTraced}>
+<details>
   <summary>Finishing</summary>
   <div class="pairs">
-    <Choice
-      label="Tone mapping"
-      options={["neutral", "agx", "none"]}
-      names={{ neutral: "PBR Neutral", agx: "AgX", none: "None" }}
-      value={draft.overrides.tonemap ?? settings.tonemap}
-      onChoose={(tonemap: Settings["tonemap"]) => (draft.overrides.tonemap = tonemap)}
-    />
-    <label class="field">
-      Exposure, in stops
-      <input type="number" step="any" placeholder={`${settings.exposure}`} bind:value={draft.overrides.exposure} />
-    </label>
-    {#if isPathTraced}
-      {@render toggle("denoise", "Denoise")}
-      {#if !draft.isStill || draft.turntable.isOn}
-        <label>
-          <input
-            type="checkbox"
-            checked={(draft.overrides.shutter ?? settings.shutter) > 0}
-            onchange={({ currentTarget }) =>
-              (draft.overrides.shutter = currentTarget.checked ? settings.shutter || 0.5 : 0)}
-          />
-          Motion blur
-        </label>
+    {#if settings.integrator !== "flat"}
+      <Choice
+        label="Tone mapping"
+        options={["neutral", "agx", "none"]}
+        names={{ neutral: "PBR Neutral", agx: "AgX", none: "None" }}
+        value={settings.tonemap}
+        onChoose={(tonemap: Settings["tonemap"]) => (order.typed.tonemap = tonemap)}
+      />
+      <NumberField {order} key="exposure" label="Exposure, in stops" />
+    {/if}
+    {#if settings.integrator === "path"}
+      {@render toggle("Denoise", settings.denoise, (isOn) => (order.typed.denoise = isOn))}
+      {#if order.isAnimated}
+        {@render toggle(
+          "Motion blur",
+          settings.shutter > 0,
+          (isOn) => (order.typed.shutter = isOn ? order.own!.shutter || 0.5 : 0),
+        )}
       {/if}
     {/if}
-    {@render toggle("transparent", "Transparent sky")}
-    <label><input type="checkbox" bind:checked={draft.keepsHalves} /> Keep light for EXR</label>
-    <label title="A GPU rounds in its own way. Without any, the job has the same bytes every time.">
-      <input type="checkbox" bind:checked={draft.isExact} /> Exact (CPU only)
+    {@render toggle("Transparent sky", settings.transparent, (isOn) => (order.typed.transparent = isOn))}
+    <label class="long"><input type="checkbox" bind:checked={order.keepsHalves} /> Keep light for EXR</label>
+    <label class="long" title="A GPU rounds in its own way. Without any, the job has the same bytes every time.">
+      <input type="checkbox" bind:checked={order.isExact} /> Exact (CPU only)
     </label>
   </div>
 </details>
 
 <style>
-  summary {
-    cursor: pointer;
-  }
   .pairs {
-    margin-top: 0.5rem;
+    margin-top: 0.6rem;
+  }
+  .long {
+    grid-column: 1 / -1;
   }
 </style>

@@ -1,42 +1,50 @@
-import { messageOf } from "../../farm/errors.ts";
 import type { Dialect, OpenedScene, OpenOptions } from "../../formats/index.ts";
-import { isModelName, isScriptName } from "../../formats/paths.ts";
-import { frameCount, InvalidSceneError, withSettings, withTurntable } from "../../scene/index.ts";
-import type { Scene, Settings } from "../../scene/index.ts";
-import type { Pose } from "../../scene/pose.ts";
-import type { Refusal } from "./opener-thread.ts";
-import { openAside } from "./opener.ts";
+import { baseName, isModelName, isPanoramaName, isScriptName } from "../../formats/paths.ts";
+import type { Settings } from "../../scene/index.ts";
+import { Project } from "../editor/project.svelte.ts";
+import { startFolderThread } from "../jobs/threads.ts";
+import type { Playhead } from "../preview/playback.ts";
+import type { Refusal, SceneName } from "./opener-thread.ts";
+import { openAside, type Errand } from "./opener.ts";
+import { Order } from "./order.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
 import { Preference } from "./preference.svelte.ts";
 
-const FILLED_IN = ["width", "height", "samples"] as const;
-
-/** An emptied number field gives null. */
-type Overrides = { [Key in keyof Settings]?: Settings[Key] | null };
 export type Choices = Pick<OpenOptions, "lenient" | "clip" | "camera" | "lampUnits" | "environment" | "scriptSeconds">;
+type Fit = Partial<Pick<Settings, "width" | "height" | "fps">>;
 
-const describeFault = (error: unknown): string =>
-  error instanceof InvalidSceneError
-    ? error.faults.map(({ path, cause }) => `${path.at(-1)}: ${cause}`).join("\n")
-    : messageOf(error);
+/** Typing should not open the scene again for each key. */
+const SETTLE_MS = 300;
 
-/** The scene that is open, and what the user has asked of it. */
+async function filesOfScene(heap: PickedFile[], index: number): Promise<PickedFile[]> {
+  const { service, stop } = startFolderThread();
+  try {
+    await service.split(heap);
+    return (await service.filesOf(index)).files;
+  } finally {
+    stop();
+  }
+}
+
+/** The scene that is open. */
 export class Draft {
-  /** The file as each dialect that it fits reads it. */
+  project = $state.raw<Project>();
+  /** The file as each dialect that it fits reads it. After a bad edit they are the last good ones. */
   readings = $state.raw<OpenedScene[]>([]);
   refusal = $state.raw<Refusal>();
+  /** Files that hold several scenes. It stays while one of them is open. */
+  heap = $state.raw<{ files: PickedFile[]; scenes: SceneName[] }>();
   isOpening = $state(false);
   /** What a script has logged. */
   printed = $state<string[]>([]);
-  overrides = $state<Overrides>({});
-  /** The field with the caret is never filled in, or what is typed next would be added to the scene's value. */
-  focused?: keyof Settings;
-  /** A view from the preview, in place of the scene's camera. */
-  camera = $state.raw<Pose["camera"]>();
-  turntable = $state({ isOn: false, seconds: 4 });
-  keepsHalves = $state(false);
-  keepsOnlyVideo = $state(false);
-  isExact = $state(false);
+  isEditing = $state(false);
+  /** Asks the editor to go to a message's line. */
+  pointedAt = $state.raw<{ message: string }>();
+  /** Here, so that it outlasts the preview. */
+  playhead = $state.raw<Playhead>({ seconds: 0 });
+  /** Whether a model has surroundings of its own to go back to. */
+  hasOwnSky = $state(false);
+  readonly order = new Order();
   readonly dialect = new Preference<Dialect>("dialect");
 
   readonly opened = $derived(
@@ -46,69 +54,124 @@ export class Draft {
   readonly isFitted = $derived(
     this.opened !== undefined && [isModelName, isScriptName].some((is) => is(this.opened!.file)),
   );
-  readonly isStill = $derived(this.opened !== undefined && frameCount(this.opened.scene.document.settings) === 1);
-  /** The open scene, through the camera that was chosen. */
-  readonly filmed = $derived.by((): Scene | undefined => {
-    const [scene, { camera }] = [this.opened?.scene, this];
-    return scene && camera ? { ...scene, document: { ...scene.document, camera } } : scene;
-  });
   /** What Render would queue, or why it cannot. */
-  readonly outcome = $derived.by((): { scene?: Scene; fault?: string } => {
-    try {
-      return { scene: this.filmed && this.#asAsked(this.filmed) };
-    } catch (error) {
-      return { fault: describeFault(error) };
-    }
-  });
-  /** What the scene must be opened again for: a model is framed for the picture's shape, and a script is baked for its rate too. */
-  readonly newFit = $derived.by((): Partial<Settings> | undefined => {
-    const [was, now] = [this.opened?.scene, this.outcome.scene].map((scene) => scene?.document.settings);
-    if (!this.isFitted || !was || !now) return undefined;
-    const isSameRate = was.fps === now.fps || isModelName(this.opened!.file);
-    if (isSameRate && was.width * now.height === now.width * was.height) return undefined;
-    return { width: now.width, height: now.height, fps: now.fps };
-  });
+  readonly outcome = $derived(this.opened ? this.order.applyTo(this.opened.scene) : {});
+  readonly selection = $derived(this.outcome.scene ? this.order.framesOf(this.outcome.scene) : {});
 
-  #source?: { files: Promise<PickedFile[]>; title?: string; choices: Choices };
+  /** What the scene was opened with. */
+  #fit = $state.raw<Fit>({});
+  /** A model is framed for the picture's shape, and a script is baked for its rate too. */
+  readonly #wantedFit = $derived.by((): Fit => {
+    const { changes, own } = this.order;
+    if (!this.isFitted || !own) return {};
+    if (!this.outcome.scene) return this.#fit;
+    const { width = own.width, height = own.height, fps = own.fps } = changes;
+    const shape = width * own.height === height * own.width ? {} : { width: changes.width, height: changes.height };
+    return { ...shape, fps: fps !== own.fps && isScriptName(this.opened!.file) ? fps : undefined };
+  });
+  readonly #needsFit = $derived(JSON.stringify(this.#wantedFit) !== JSON.stringify(this.#fit));
+  /** Whether the outcome is of the files and choices as they now stand. */
+  readonly isCurrent = $derived(!this.isOpening && !this.refusal && !this.#needsFit);
+
+  #choices: Choices = {};
   #aborter?: AbortController;
+  #timer?: number;
 
-  open(files: Promise<PickedFile[]>, title?: string): Promise<void> {
-    if (this.opened) this.overrides = {};
-    this.readings = [];
-    this.camera = undefined;
-    this.keepsOnlyVideo = false;
-    this.#source = { files, title, choices: {} };
-    return this.reopen();
+  /** Make it in a component. */
+  constructor() {
+    $effect(() => void (this.#needsFit && this.#wantedFit && this.#reopenSoon()));
+  }
+
+  async open(project: Project): Promise<void> {
+    this.close();
+    [this.project, this.heap] = [project, undefined];
+    this.isEditing = project.isEdited;
+    await this.reopen();
+  }
+
+  openFromHeap(index: number): void {
+    const heap = this.heap!;
+    const { name, sceneFile } = heap.scenes[index];
+    void this.open(new Project(filesOfScene(heap.files, index), { title: name, sceneFile }));
+    this.heap = heap;
+  }
+
+  close(): void {
+    this.#stop();
+    this.order.reset();
+    this.project = this.refusal = this.pointedAt = undefined;
+    [this.readings, this.printed, this.#choices, this.#fit] = [[], [], {}, {}];
+    [this.playhead, this.isOpening] = [{ seconds: 0 }, false];
+  }
+
+  edit(name: string, text: string): void {
+    this.project!.edit(name, text);
+    this.#reopenSoon();
+  }
+
+  /** Takes textures and the like into the open scene. */
+  addCompanions(files: PickedFile[]): Promise<void> {
+    const project = this.project!;
+    const isNewSky = isModelName(project.sceneFile!) && files.some(({ name }) => isPanoramaName(name));
+    const names = files.map(({ name }) => name);
+    project.add(files, (name) => names.includes(baseName(name)) || (isNewSky && isPanoramaName(name)));
+    return this.reopen(isNewSky ? { environment: undefined } : {});
+  }
+
+  pointAt(message: string): void {
+    [this.isEditing, this.pointedAt] = [true, { message }];
   }
 
   /** Keeps the earlier choices, and shows the old reading until the new one is there. */
   async reopen(changes: Choices = {}): Promise<void> {
-    const { files, title, choices } = this.#source!;
-    const { width, height, fps } = (this.isFitted ? this.outcome.scene?.document.settings : undefined) ?? {};
-    const settings = { width, height, fps: this.opened && isScriptName(this.opened.file) ? fps : undefined };
-    this.#aborter?.abort();
-    const { signal } = (this.#aborter = new AbortController());
-    if (changes.camera !== undefined) this.camera = undefined;
-    this.refusal = undefined;
-    this.isOpening = true;
-    this.printed = [];
-    const onPrint = (line: string): void => void this.printed.push(line);
-    const opening = await openAside(files, { ...Object.assign(choices, changes), settings, onPrint }, signal);
+    const project = this.project!;
+    const signal = this.#stop();
+    const isFirst = !this.opened && !this.refusal;
+    if (changes.camera !== undefined) this.order.camera = undefined;
+    const fit = (this.#fit = this.#wantedFit);
+    [this.isOpening, this.printed] = [true, []];
+    const { files, texts, sceneFile } = project;
+    const options = { ...Object.assign(this.#choices, changes), sceneFile, settings: fit };
+    const onNews: Errand["onNews"] = (news) => {
+      if (signal.aborted) return;
+      if (news.type === "print") this.printed.push(news.line);
+      if (news.type === "read") project.noteRead(news);
+    };
+    const opening = await openAside({ files, texts, options, onNews }, signal);
     if (signal.aborted) return;
+    if ("scenes" in opening) return this.#offer(await files, opening.scenes);
     this.isOpening = false;
-    if (!Array.isArray(opening)) return void ([this.readings, this.refusal] = [[], opening]);
-    const isFirst = !this.opened;
-    this.readings = opening.map((reading) => ({ ...reading, name: title ?? reading.name }));
-    const own = opening[0].scene.document.settings;
-    for (const key of FILLED_IN) if (isFirst && key !== this.focused) this.overrides[key] ??= own[key];
+    if ("readings" in opening) return this.#take(opening.readings, fit);
+    this.refusal = opening.refusal;
+    if (isFirst && project.placeOf(this.refusal.message)?.line) this.pointAt(this.refusal.message);
   }
 
-  #asAsked({ document, files }: Scene): Scene {
-    const given = Object.entries(this.overrides).filter(([, value]) => value !== null);
-    const changed = withSettings(document, Object.fromEntries(given));
-    const { isOn, seconds } = this.turntable;
-    if (!this.isStill || !isOn) return { document: changed, files };
-    if (!(seconds > 0)) throw new Error("A turn must take more than 0 seconds.");
-    return { document: withTurntable(changed, seconds), files };
+  #offer(files: PickedFile[], scenes: SceneName[]): void {
+    this.close();
+    this.heap = { files, scenes };
+  }
+
+  #take(readings: OpenedScene[], fit: Fit): void {
+    [this.readings, this.refusal] = [readings, undefined];
+    if (!this.#choices.environment) this.hasOwnSky = !this.opened!.environment;
+    // What it was fitted to hides what it says itself.
+    const hidden = (["width", "height", "fps"] as const).filter((key) => fit[key] !== undefined);
+    const { own } = this.order;
+    const kept = Object.fromEntries(hidden.map((key) => [key, own![key]]));
+    this.order.own = { ...this.opened!.scene.document.settings, ...kept };
+  }
+
+  #reopenSoon(): void {
+    clearTimeout(this.#timer);
+    this.#aborter?.abort();
+    this.isOpening = true;
+    this.#timer = window.setTimeout(() => void this.reopen(), SETTLE_MS);
+  }
+
+  /** Gives the signal for what comes next. */
+  #stop(): AbortSignal {
+    clearTimeout(this.#timer);
+    this.#aborter?.abort();
+    return (this.#aborter = new AbortController()).signal;
   }
 }

@@ -1,8 +1,10 @@
 // A large model takes seconds to open, which would freeze the page and make its volunteers hang up.
 import { expose, transfer } from "comlink";
 import { messageOf } from "../../farm/errors.ts";
-import { openScene, OpenSceneError } from "../../formats/index.ts";
+import { findScene, isZipName, lazyFile, openScene, OpenSceneError } from "../../formats/index.ts";
 import type { InputFile, OpenedScene, OpenOptions } from "../../formats/index.ts";
+import { splitScenes, type SceneGroup } from "../../formats/splitting.ts";
+import { editableText, type Texts } from "../editor/texts.ts";
 import { inputOf } from "./input-file.ts";
 import type { PickedFile } from "./picked-files.ts";
 
@@ -12,10 +14,13 @@ export interface Refusal {
   isOutOfTime?: boolean;
 }
 
-/** Told to the page while a script runs. With no `seconds`, a deadline is lifted. */
-export type ScriptNews = { type: "print"; line: string } | { type: "deadline"; seconds?: number; message: string };
+/** With no `seconds`, a deadline is lifted. Files are told of as they are read, so one that never ends can be edited. */
+export type News =
+  | { type: "print"; line: string }
+  | { type: "deadline"; seconds?: number; message: string }
+  | { type: "read"; name: string; isScene: boolean; text?: string };
 
-const tell = (news: ScriptNews): void => postMessage(news);
+const tell = (news: News): void => postMessage(news);
 
 /** A thread cannot stop itself, so the page keeps the time. */
 function watchdog<Result>(step: () => Result, seconds: number, { message }: Error): Result {
@@ -27,27 +32,62 @@ function watchdog<Result>(step: () => Result, seconds: number, { message }: Erro
   }
 }
 
-/** The file as each dialect that it fits reads it, or why it cannot be read. Most files have one reading. */
-export type Opening = OpenedScene[] | Refusal;
+export type SceneName = Pick<SceneGroup, "name" | "sceneFile">;
+
+/** The file as each dialect that it fits reads it, which is mostly one; or the scenes to choose from; or why neither. */
+export type Opening = { readings: OpenedScene[] } | { scenes: SceneName[] } | { refusal: Refusal };
 
 async function readingsOf(files: InputFile[], options: OpenOptions): Promise<OpenedScene[]> {
-  if (files.length === 0) throw new Error("There is no scene in this folder.");
   const first = await openScene(files, options);
   return first.otherDialect ? [first, await openScene(files, { ...options, dialect: first.otherDialect })] : [first];
 }
 
-async function open(files: PickedFile[], options: OpenOptions): Promise<Opening> {
+async function locate(
+  files: InputFile[],
+  sceneFile?: string,
+): Promise<Awaited<ReturnType<typeof findScene>> | SceneName[]> {
+  if (files.length === 0) throw new Error("There is no scene in this folder.");
+  const isKnown = sceneFile !== undefined || (files.length === 1 && !isZipName(files[0].name));
+  const scenes = isKnown ? [] : (await splitScenes(files)).map(({ name, sceneFile }) => ({ name, sceneFile }));
+  // A zip with no scene in it may hold the textures of the one beside it.
+  const sound = scenes.filter(({ sceneFile }) => !isZipName(sceneFile));
+  if (sound.length > 1) return scenes;
+  return findScene(files, sceneFile).catch((error) => {
+    if (sound.length === 0) throw error;
+    return scenes;
+  });
+}
+
+const withTexts = (files: InputFile[], texts: Texts): InputFile[] => [
+  ...files.filter(({ name }) => !texts.has(name)),
+  ...Array.from(texts, ([name, text]) => lazyFile(name, () => new TextEncoder().encode(text))),
+];
+
+/** `texts` stand in for the files of their names, in zips too. */
+async function open(files: PickedFile[], options: OpenOptions, texts: Texts): Promise<Opening> {
   try {
-    const readings = await readingsOf(files.map(inputOf), {
-      ...options,
-      watchdog,
-      onPrint: (line) => tell({ type: "print", line }),
-    });
+    const found = await locate(withTexts(files.map(inputOf), texts), options.sceneFile);
+    if (Array.isArray(found)) return { scenes: found };
+    const sceneFile = found.source.name;
+    const telling = (file: InputFile): InputFile =>
+      lazyFile(file.name, () => {
+        const { name, bytes } = file;
+        tell({
+          type: "read",
+          name,
+          isScene: name === sceneFile,
+          text: texts.has(name) ? undefined : editableText(file),
+        });
+        return bytes;
+      });
+    const inputs = withTexts(found.companions, texts).filter(({ name }) => !isZipName(name));
+    const onPrint = (line: string): void => tell({ type: "print", line });
+    const readings = await readingsOf(inputs.map(telling), { ...options, sceneFile, watchdog, onPrint });
     const contents = readings.flatMap(({ scene }) => [...scene.files.values()]);
-    return transfer(readings, [...new Set(contents.map(({ buffer }) => buffer as ArrayBuffer))]);
+    return transfer({ readings }, [...new Set(contents.map(({ buffer }) => buffer as ArrayBuffer))]);
   } catch (error) {
     const { lenientCouldHelp = false, isOutOfTime } = error instanceof OpenSceneError ? error : {};
-    return { message: messageOf(error), canOpenAnyway: lenientCouldHelp, isOutOfTime };
+    return { refusal: { message: messageOf(error), canOpenAnyway: lenientCouldHelp, isOutOfTime } };
   }
 }
 

@@ -1,8 +1,9 @@
 import { wrap, type Remote } from "comlink";
 import { messageOf } from "../../farm/errors.ts";
 import type { OpenOptions } from "../../formats/index.ts";
-import type { Open, Opening, ScriptNews } from "./opener-thread.ts";
-import type { PickedFile } from "./picked-files.ts";
+import type { Texts } from "../editor/texts.ts";
+import type { News, Open, Opening } from "./opener-thread.ts";
+import { sizeOf, type PickedFile } from "./picked-files.ts";
 
 /** Starting a thread takes longer than opening files this small, and they leave it holding little memory. */
 const SMALL_BYTES = 2 ** 20;
@@ -13,6 +14,13 @@ interface Opener {
   open: Remote<Open>;
 }
 
+export interface Errand {
+  files: Promise<PickedFile[]>;
+  texts?: Texts;
+  options: OpenOptions;
+  onNews?: (news: Exclude<News, { type: "deadline" }>) => void;
+}
+
 let spare: Opener | undefined;
 
 function startOpener(): Opener {
@@ -20,10 +28,13 @@ function startOpener(): Opener {
   return { worker, open: wrap<Open>(worker) };
 }
 
+/** A worker remembers a module that failed to load, so it is kept only after a fault that is a typo at some line. */
+const leavesItSound = (opening: Opening): boolean =>
+  !("refusal" in opening) || (!opening.refusal.isOutOfTime && /^.*:\d+: (?!.*import)/.test(opening.refusal.message));
+
 /** Opens a scene on a thread of its own. Once `signal` aborts, what it gives means nothing. */
 export async function openAside(
-  files: Promise<PickedFile[]>,
-  { onPrint, ...options }: OpenOptions,
+  { files, texts = new Map(), options, onNews }: Errand,
   signal: AbortSignal,
 ): Promise<Opening> {
   const opener = spare ?? startOpener();
@@ -32,23 +43,20 @@ export async function openAside(
   let deadline: number | undefined;
   try {
     const opening = await new Promise<Opening>((resolve, reject) => {
-      signal.onabort = () => resolve([]);
+      signal.onabort = () => resolve({ readings: [] });
       worker.onerror = ({ message }) => reject(new Error(message || "A worker could not start. Reload the page."));
-      worker.onmessage = ({ data }: MessageEvent<ScriptNews>) => {
-        if (data.type === "print") onPrint?.(data.line);
-        if (data.type !== "deadline") return;
+      worker.onmessage = ({ data }: MessageEvent<News>) => {
+        if (data.type !== "deadline") return onNews?.(data);
         clearTimeout(deadline);
-        const late = { message: data.message, canOpenAnyway: false, isOutOfTime: true };
-        if (data.seconds) deadline = window.setTimeout(() => resolve(late), data.seconds * 1000);
+        const refusal = { message: data.message, canOpenAnyway: false, isOutOfTime: true };
+        if (data.seconds) deadline = window.setTimeout(() => resolve({ refusal }), data.seconds * 1000);
       };
-      files.then(async (picked): Promise<Opening> => open(picked, options)).then(resolve, reject);
+      files.then(async (picked): Promise<Opening> => open(picked, options, texts)).then(resolve, reject);
     });
-    // After a fault it is not kept, since a worker remembers a module that failed to load.
-    const isSound = !signal.aborted && Array.isArray(opening);
-    if (isSound && (await files).reduce((sum, { content }) => sum + content.size, 0) < SMALL_BYTES) spare ??= opener;
+    if (!signal.aborted && leavesItSound(opening) && sizeOf(await files) < SMALL_BYTES) spare ??= opener;
     return opening;
   } catch (error) {
-    return { message: messageOf(error), canOpenAnyway: false };
+    return { refusal: { message: messageOf(error), canOpenAnyway: false } };
   } finally {
     clearTimeout(deadline);
     if (opener !== spare) worker.terminate();

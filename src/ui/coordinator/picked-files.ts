@@ -47,3 +47,5 @@ export async function droppedFiles({ items }: DataTransfer): Promise<PickedFile[
   });
   return (await Promise.all(found)).flat();
 }
+
+export const sizeOf = (files: PickedFile[]): number => files.reduce((sum, { content }) => sum + content.size, 0);

@@ -1,6 +1,6 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import type { Coordinator } from "../../farm/coordinator.ts";
-import type { Dialect } from "../../formats/index.ts";
+import type { Dialect, OpenedScene } from "../../formats/index.ts";
 import type { Settings } from "../../scene/index.ts";
 import { describeStoreFailure } from "../../store/index.ts";
 import { openAside } from "../coordinator/opener.ts";
@@ -80,10 +80,12 @@ export class Folders {
     { files, sceneFile }: { files: PickedFile[]; sceneFile: string },
     settings: Partial<Settings>,
   ): Promise<string> {
-    const opening = await openAside(Promise.resolve(files), { sceneFile, settings }, new AbortController().signal);
-    if (!Array.isArray(opening)) throw new Error(opening.message);
+    const errand = { files: Promise.resolve(files), options: { sceneFile, settings } };
+    const opening = await openAside(errand, new AbortController().signal);
+    if ("refusal" in opening) throw new Error(opening.refusal.message);
+    const { readings } = opening as { readings: OpenedScene[] };
     const preferred = new Preference<Dialect>("dialect").value;
-    const { scene } = opening.find(({ dialect }) => dialect === preferred) ?? opening[0];
+    const { scene } = readings.find(({ dialect }) => dialect === preferred) ?? readings[0];
     return this.coordinator.submit(name, scene, "bytes", { folderId });
   }
 

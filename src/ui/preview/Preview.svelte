@@ -14,12 +14,13 @@
   import Status from "./Status.svelte";
   import { Steering } from "./steering.svelte.ts";
   import { Surface } from "./surface.ts";
-  import { Timeline } from "./timeline.svelte.ts";
+  import { Timeline, type PlayheadKeeper } from "./timeline.svelte.ts";
   import Transport from "./Transport.svelte";
 
   interface Props {
     scene: Scene;
     sources: Sources;
+    keeper: PlayheadKeeper;
     /** Whether a job needs this machine's cores. */
     isSparing: boolean;
     /** Whether the scene's camera is one that came from `onCamera`. */
@@ -30,7 +31,7 @@
     onAnimation: (name: string, scene: Scene) => Promise<void>;
   }
 
-  const { scene, sources, isSparing, hasOwnCamera, onCamera, onAnimation }: Props = $props();
+  const { scene, sources, keeper, isSparing, hasOwnCamera, onCamera, onAnimation }: Props = $props();
   const id = $props.id();
   const { settings, camera } = $derived(scene.document);
   const aspect = $derived(settings.width / settings.height);
@@ -41,7 +42,10 @@
   const isSeen = $derived(isOnScreen && visibilityState === "visible");
   let progress = $state.raw<Progress>();
 
-  const timeline = new Timeline(() => settings);
+  const timeline = new Timeline(
+    () => settings,
+    untrack(() => keeper),
+  );
   const jobShot = $derived(shotOf(scene.document, timeline.frame, shownWidth * (devicePixelRatio.current ?? 1)));
   const jobView = (): Promise<View> | undefined => sources.cpu?.threads[0].ask((service) => service.viewOf(jobShot));
   const steering = new Steering(jobView, () => aspect);

@@ -12,7 +12,8 @@
     if (!source || !progress) return isLoading ? "Loading…" : "";
     const where = source.isGpu ? "GPU" : `CPU, ${counted(source.threads.length, "thread")}`;
     const reached = progress.samples < source.samples ? `${progress.samples} of ` : "";
-    return `${where} · ${progress.width} × ${progress.height} · ${reached}${counted(source.samples, "sample")}`;
+    const samples = source.isFlat ? "" : ` · ${reached}${counted(source.samples, "sample")}`;
+    return `${where} · ${progress.width} × ${progress.height}${samples}`;
   });
   let shown = $state("");
   const isStale = $derived(shown !== latest);

@@ -1,16 +1,23 @@
 import { frameCount, type Settings } from "../../scene/index.ts";
 import { frameAt, pausedAt, toggled, type Playhead } from "./playback.ts";
 
+/** Holds the playhead as state, for longer than a preview lasts. */
+export interface PlayheadKeeper {
+  playhead: Playhead;
+}
+
 /** The frame that the preview is at. */
 export class Timeline {
-  #playhead = $state.raw<Playhead>({ seconds: 0 });
   #nowMs = $state(0);
-  readonly isPlaying = $derived(this.#playhead.sinceMs !== undefined);
+  readonly isPlaying = $derived.by(() => this.keeper.playhead.sinceMs !== undefined);
   readonly count = $derived.by(() => frameCount(this.settings()));
-  readonly frame = $derived.by(() => frameAt(this.#playhead, this.settings(), this.#nowMs));
+  readonly frame = $derived.by(() => frameAt(this.keeper.playhead, this.settings(), this.#nowMs));
 
   /** Make it in a component. */
-  constructor(readonly settings: () => Settings) {
+  constructor(
+    readonly settings: () => Settings,
+    private readonly keeper: PlayheadKeeper,
+  ) {
     $effect(() => {
       if (!this.isPlaying) return;
       if (this.count === 1) return this.seek(0);
@@ -25,7 +32,7 @@ export class Timeline {
 
   /** Pauses there. */
   seek(frame: number): void {
-    this.#playhead = pausedAt(frame, this.settings());
+    this.keeper.playhead = pausedAt(frame, this.settings());
   }
 
   step(frames: number): void {
@@ -33,6 +40,6 @@ export class Timeline {
   }
 
   toggle(): void {
-    this.#playhead = toggled(this.#playhead, this.settings(), (this.#nowMs = performance.now()));
+    this.keeper.playhead = toggled(this.keeper.playhead, this.settings(), (this.#nowMs = performance.now()));
   }
 }

@@ -1,0 +1,103 @@
+// Times a little of a job on one thread, to tell how long all of it will take.
+import { areaOf, encodeTile, grown, DENOISER_REACH, SUM_WORDS, Tracer, wholeOf } from "../../worker/index.ts";
+import type { Region, Size, TileFormat } from "../../worker/index.ts";
+import { frameIdentity, shutterInstants, type Scene, type SceneDocument } from "../scene/index.ts";
+
+export interface Cost {
+  /** Before a thread can trace anything. */
+  loadMs: number;
+  /** Of one thread, with its share of posing, denoising and packing. */
+  pixelMs: number;
+  /** Fewer than were asked for, if some are held. */
+  distinctFrames: number;
+}
+
+/** Long enough for a page's coarse clock, and short enough to often run with no other thread cutting in. */
+const PATCH_MS = 1.5;
+const ROUND_MS = 200;
+/** The quickest of them counts, which leaves out other threads and code that was not optimised yet. */
+const ROUNDS = 3;
+const PATCHES = { fewest: 16, most: 160, aFrame: 8 };
+const FRAMES_COMPARED = 200;
+const DENOISED = wholeOf({ width: 192, height: 192 });
+/** Multiples of these cover a line or a square evenly, wherever they stop. */
+const SPREAD = { frame: 0.618034, x: 0.754878, y: 0.56984 };
+
+const spread = (step: number, index: number, count: number): number => Math.floor(((0.5 + step * index) % 1) * count);
+
+async function timed(work: () => unknown): Promise<number> {
+  const startMs = performance.now();
+  await work();
+  return performance.now() - startMs;
+}
+
+/** The picture is cut into whole patches, so that its edges are drawn as often as its middle. */
+function patchAt(index: number, side: number, { width, height }: Size): Region {
+  const along = (step: number, length: number): [number, number] => {
+    const size = Math.min(side, length);
+    return [Math.min(length - size, size * Math.floor(spread(step, index, length) / size)), size];
+  };
+  const [[x, across], [y, down]] = [along(SPREAD.x, width), along(SPREAD.y, height)];
+  return { x, y, width: across, height: down };
+}
+
+function distinctAmong(frames: number[], document: SceneDocument): number {
+  const { movingAt } = frameIdentity(document);
+  const steps = frames.length - 1;
+  const compared = Math.min(steps, FRAMES_COMPARED);
+  let moves = 0;
+  for (let index = 0; index < compared; index++) {
+    const at = compared === steps ? index : spread(SPREAD.frame, index, steps);
+    const [before, after] = [movingAt(frames[at]), movingAt(frames[at + 1])];
+    if (before.some((value, place) => value !== after[place])) moves++;
+  }
+  return 1 + Math.round((steps * moves) / Math.max(1, compared));
+}
+
+/** The denoiser does the same work whatever it is given. */
+function denoise({ finisher }: Tracer): void {
+  const region = grown(DENOISED, DENOISER_REACH);
+  finisher?.finish({ region, pixels: new Uint32Array(areaOf(region) * SUM_WORDS) }, DENOISED);
+}
+
+export async function gauge({ document, files }: Scene, frames: number[], format: TileFormat): Promise<Cost> {
+  const { settings } = document;
+  const startMs = performance.now();
+  // With an open shutter each patch would pose the scene many times, as only a whole lease does.
+  const sharp = { ...document, settings: { ...settings, shutter: 0 } };
+  const tracer = await Tracer.load({ document: sharp, files }, format);
+  const loadMs = performance.now() - startMs;
+
+  const frameOf = (index: number): number =>
+    frames[spread(SPREAD.frame, Math.floor(index / PATCHES.aFrame), frames.length)];
+  const trace = async (frame: number, region: Region): Promise<unknown> =>
+    tracer.finisher ? tracer.sums(frame, region) : encodeTile(await tracer.trace(frame, region), region);
+  const timePatch = (index: number, side: number): Promise<number> =>
+    timed(() => trace(frameOf(index), patchAt(index, side, settings)));
+
+  let side = 2;
+  const isTooQuick = async (): Promise<boolean> =>
+    Math.min(await timePatch(0, side), await timePatch(0, side)) < PATCH_MS;
+  while (side < Math.max(settings.width, settings.height) && (await isTooQuick())) side *= 2;
+
+  const [patchMs, poseMs, denoiseMs]: number[][] = [[], [], []];
+  const keepLeast = (list: number[], at: number, ms: number): number => (list[at] = Math.min(list[at] ?? ms, ms));
+  for (let round = 0, count = PATCHES.most; round < ROUNDS; round++) {
+    const endMs = performance.now() + ROUND_MS;
+    for (let index = 0; index < count; index++) {
+      if (index % PATCHES.aFrame === 0) {
+        const [posing, posed] = [await timePatch(index, 1), await timePatch(index, 1)];
+        keepLeast(poseMs, index / PATCHES.aFrame, Math.max(0, posing - posed));
+      }
+      keepLeast(patchMs, index, await timePatch(index, side));
+      if (round === 0 && index + 1 >= PATCHES.fewest && performance.now() > endMs) count = index + 1;
+    }
+    keepLeast(denoiseMs, 0, await timed(() => denoise(tracer)));
+  }
+
+  const mean = (list: number[]): number => list.reduce((sum, ms) => sum + ms) / list.length;
+  const posingMs = mean(poseMs) * shutterInstants(settings).length;
+  const pixelMs =
+    mean(patchMs) / areaOf(patchAt(0, side, settings)) + posingMs / areaOf(settings) + denoiseMs[0] / areaOf(DENOISED);
+  return { loadMs, pixelMs, distinctFrames: distinctAmong(frames, document) };
+}

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import { counted } from "../shared/words.ts";
+  import type { Draft } from "./draft.svelte.ts";
+  import type { Farm } from "./farm.svelte.ts";
+
+  const { farm, draft }: { farm: Farm; draft: Draft } = $props();
+  const { files, scenes } = $derived(draft.heap!);
+</script>
+
+<div class="row spread">
+  <div>
+    <h2 class="title">{counted(scenes.length, "scene")}</h2>
+    <p class="muted">Make a job of each, as it is written, or open one.</p>
+  </div>
+  <button class="primary" onclick={() => farm.submitEach(files)}>Queue all</button>
+</div>
+<ul>
+  {#each scenes as scene, index (index)}
+    <li><button onclick={() => draft.openFromHeap(index)}>{scene.name}</button></li>
+  {/each}
+</ul>
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(14rem, 100%), 1fr));
+    gap: 0.5rem;
+    padding: 0;
+    list-style: none;
+  }
+  li button {
+    width: 100%;
+    height: 100%;
+    text-align: start;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,33 @@
+import type { Settings } from "../../scene/index.ts";
+
+export const PRESET_NAMES = { draft: "Draft", own: "As written", final: "Final" };
+export type Preset = keyof typeof PRESET_NAMES;
+
+/** The settings that a preset may change. */
+export const PRESET_KEYS = ["width", "height", "samples", "denoise", "shutter"] as const;
+
+/** Of the picture's shorter side. */
+const DRAFT_PIXELS = { least: 180, most: 540 };
+const FINAL_PIXELS = 1080;
+const LONGEST_FINAL_PIXELS = 4096;
+const SAMPLES = { draft: { path: 8, whitted: 1 }, final: { path: 256, whitted: 16 } };
+
+function scaled({ width, height }: Settings, scale: number): Partial<Settings> {
+  const even = (side: number): number => 2 * Math.max(1, Math.round((side * scale) / 2));
+  return scale === 1 ? {} : { width: even(width), height: even(height) };
+}
+
+/** What a preset changes of a scene's own settings. Draft never asks for more than they do, nor Final for less. */
+export function changesOf(preset: Preset, own: Settings): Partial<Settings> {
+  if (preset === "own") return {};
+  const { integrator, width, height } = own;
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  const samples = integrator === "flat" ? own.samples : SAMPLES[preset][integrator];
+  if (preset === "final") {
+    const scale = Math.max(1, Math.min(FINAL_PIXELS / short, LONGEST_FINAL_PIXELS / long));
+    return { ...scaled(own, scale), samples: Math.max(own.samples, samples) };
+  }
+  const side = Math.min(short, DRAFT_PIXELS.most, Math.max(DRAFT_PIXELS.least, short / 2));
+  const quick = integrator === "path" ? { denoise: true, shutter: 0 } : {};
+  return { ...scaled(own, side / short), samples: Math.min(own.samples, samples), ...quick };
+}

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import type { Attachment } from "svelte/attachments";
+  import { baseName } from "../../formats/paths.ts";
+  import type { Draft } from "../coordinator/draft.svelte.ts";
+  import { saveBlob } from "../offline/save.ts";
+  import { CodeView } from "./code-view.ts";
+  import type { Project } from "./project.svelte.ts";
+  import type { Remark } from "./remarks.ts";
+
+  const { draft, project }: { draft: Draft; project: Project } = $props();
+  let chosen = $state<string>();
+  const names = $derived([...project.texts.keys()]);
+  const name = $derived(chosen ?? (project.texts.has(project.sceneFile!) ? project.sceneFile! : names[0]));
+  const text = $derived(project.texts.get(name));
+
+  const remarks = $derived.by((): Remark[] => {
+    const severity = draft.refusal ? "error" : "warning";
+    const messages = draft.refusal?.message.split("\n") ?? draft.opened?.warnings ?? [];
+    const marks = messages.flatMap((message) => project.placeOf(message) ?? []);
+    return marks.filter(({ file, line }) => file === name && line).map((mark) => ({ ...mark, severity }));
+  });
+
+  function save(): void {
+    saveBlob(baseName(name), new Blob([text ?? ""], { type: "application/octet-stream" }));
+  }
+
+  const edit: Attachment<HTMLElement> = (host) => {
+    const view = new CodeView(host, { onEdit: (name, text) => draft.edit(name, text), onSave: save });
+    $effect(() => void (text !== undefined && view.show(name, text)));
+    $effect(() => view.remark(remarks));
+    $effect(() => {
+      const { pointedAt } = draft;
+      const mark = pointedAt && untrack(() => project.placeOf(pointedAt.message));
+      if (!mark) return;
+      chosen = mark.file;
+      if (name !== mark.file) return;
+      view.goTo(mark);
+      draft.pointedAt = undefined;
+    });
+    return () => view.destroy();
+  };
+</script>
+
+<div class="editor" role="group" aria-label="Editor">
+  <div class="bar">
+    {#if names.length > 1}
+      <select aria-label="File" value={name} onchange={({ currentTarget }) => (chosen = currentTarget.value)}>
+        {#each names as option (option)}
+          <option value={option}>{option}{project.edits.has(option) ? " (edited)" : ""}</option>
+        {/each}
+      </select>
+    {:else}
+      <span class="file">{baseName(name ?? "")}</span>
+    {/if}
+    {#if project.edits.has(name)}
+      <button
+        class="small quiet"
+        title="Undo brings the edits back"
+        onclick={() => draft.edit(name, project.originalOf(name)!)}
+      >
+        Revert
+      </button>
+    {/if}
+    <button class="small" onclick={save}>Save file</button>
+  </div>
+  <div class="code" {@attach edit}></div>
+  {#if project.keeping === "failed"}
+    <p class="notice error" role="alert">
+      This browser could not store the edited scene. Save the file before you leave.
+    </p>
+  {:else}
+    <p class="muted">
+      {#if !project.isEdited}
+        The preview follows as you type.
+      {:else if project.keeping === "kept"}
+        Edits are kept in this browser.
+      {:else}
+        Edits are being kept…
+      {/if}
+    </p>
+  {/if}
+</div>
+
+<style>
+  .editor {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
+  }
+  .bar {
+    display: flex;
+    gap: 0.4rem;
+    align-items: center;
+  }
+  select,
+  .file {
+    flex: 1;
+    overflow: hidden;
+    font: 0.87rem var(--mono);
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .code {
+    height: clamp(16rem, 62vh, 50rem);
+    overflow: hidden;
+    border-radius: 10px;
+    background: var(--page);
+  }
+  .code:focus-within {
+    outline: 2px solid var(--accent);
+  }
+  @media (max-width: 36rem) {
+    .code {
+      height: 45vh;
+    }
+  }
+</style>

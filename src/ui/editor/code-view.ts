@@ -1,0 +1,91 @@
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { nextDiagnostic } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { baseName } from "../../formats/paths.ts";
+import { hangingIndent } from "./hanging-indent.ts";
+import { languageOf } from "./languages.ts";
+import type { Mark } from "./marks.ts";
+import { rangeOf, remarksUnderLines, showing, type Remark } from "./remarks.ts";
+import { theme } from "./theme.ts";
+
+const FROM_OUTSIDE = Annotation.define<true>();
+
+interface Listeners {
+  onEdit: (name: string, text: string) => void;
+  onSave: () => void;
+}
+
+/** One CodeMirror for a scene's files. Each keeps its own caret and its own undo. */
+export class CodeView {
+  readonly #view: EditorView;
+  readonly #others = new Map<string, EditorState>();
+  #name?: string;
+  #lineEnd = "\n";
+
+  constructor(
+    host: HTMLElement,
+    private readonly listeners: Listeners,
+  ) {
+    // In a shadow root CodeMirror adopts a style sheet. Elsewhere it adds a <style>, which the page's policy forbids.
+    const root = host.attachShadow({ mode: "open" });
+    this.#view = new EditorView({ parent: root, root });
+  }
+
+  /** A text that differs from the one on show replaces it, in a step that can be undone. */
+  show(name: string, text: string): void {
+    const view = this.#view;
+    if (name !== this.#name) {
+      if (this.#name !== undefined) this.#others.set(this.#name, view.state);
+      view.setState(this.#others.get(name) ?? this.#stateOf(name, text));
+      this.#name = name;
+    }
+    this.#lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+    const { doc, selection } = view.state;
+    const insert = view.state.toText(text);
+    if (insert.eq(doc)) return;
+    view.dispatch({
+      changes: { from: 0, to: doc.length, insert },
+      selection: { anchor: Math.min(selection.main.head, insert.length) },
+      annotations: [FROM_OUTSIDE.of(true), isolateHistory.of("full")],
+    });
+  }
+
+  remark(remarks: Remark[]): void {
+    this.#view.dispatch(showing(this.#view.state, remarks));
+  }
+
+  goTo(mark: Mark): void {
+    const { from } = rangeOf(this.#view.state, mark);
+    this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  /** Tab is left to move the focus, so that a keyboard is never trapped. */
+  #stateOf(name: string, doc: string): EditorState {
+    const ownKeys = [
+      { key: "Mod-s", run: () => (this.listeners.onSave(), true) },
+      { key: "F8", run: nextDiagnostic },
+    ];
+    const extensions = [
+      [lineNumbers(), highlightActiveLine(), EditorView.lineWrapping, hangingIndent, theme, remarksUnderLines],
+      [history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion(), search(), languageOf(name)],
+      keymap.of([...ownKeys, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": `Source of ${baseName(name)}`, tabindex: "0" }),
+      // A dropped file is the page's to open, and not text to insert.
+      EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        if (!docChanged || transactions.every((step) => step.annotation(FROM_OUTSIDE))) return;
+        this.listeners.onEdit(name, state.doc.sliceString(0, state.doc.length, this.#lineEnd));
+      }),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+}

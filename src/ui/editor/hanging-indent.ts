@@ -1,0 +1,24 @@
+import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+
+const HANG = 2;
+const DEEPEST = 24;
+
+const lineStarts = new MatchDecorator({
+  regexp: /^ *\S/g,
+  decorate(add, from, to) {
+    const columns = Math.min(DEEPEST, to - from - 1 + HANG);
+    const style = `padding-left: calc(${columns}ch + 6px); text-indent: -${columns}ch`;
+    add(from, from, Decoration.line({ attributes: { style } }));
+  },
+});
+
+/** A wrapped line goes on to the right of where it began, so that nesting can be read in a narrow pane. */
+export const hangingIndent = ViewPlugin.define(
+  (view) => ({
+    lines: lineStarts.createDeco(view),
+    update({ docChanged, viewportChanged }: ViewUpdate): void {
+      if (docChanged || viewportChanged) this.lines = lineStarts.createDeco(view);
+    },
+  }),
+  { decorations: ({ lines }) => lines },
+);

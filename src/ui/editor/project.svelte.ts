@@ -1,0 +1,155 @@
+/* eslint-disable svelte/prefer-svelte-reactivity -- maps are replaced whole, so that a thread can be sent them */
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { baseName, isPanoramaName, isZipName } from "../../formats/paths.ts";
+import { sizeOf, type PickedFile } from "../coordinator/picked-files.ts";
+import { markOf, type Mark } from "./marks.ts";
+import { sketches, type Sketch } from "./sketches.svelte.ts";
+import { editableText, type Texts } from "./texts.ts";
+
+/** Of a folder larger than this, only the files that the scene has read are kept with its edits. */
+const MOST_SPARE_BYTES = 2 ** 26;
+
+const newId = (): string => bytesToHex(randomBytes(8));
+const without = (texts: Texts, goes: (name: string) => boolean): Texts =>
+  new Map([...texts].filter(([name]) => !goes(name)));
+
+async function textEntry({ name, content }: PickedFile): Promise<[string, string][]> {
+  const text = editableText({ name, bytes: new Uint8Array(await content.arrayBuffer()) });
+  return text === undefined ? [] : [[name, text]];
+}
+
+/** A scene's files, with what has been typed over them. */
+export class Project {
+  id = $state(newId());
+  sceneFile = $state<string>();
+  /** The text files that the scene has read, as they came. */
+  #originals = $state.raw<Texts>(new Map());
+  edits = $state.raw<Texts>(new Map());
+  keeping = $state<"writing" | "kept" | "failed">("kept");
+  /** Whether a save elsewhere has just taken the place of edits made here. */
+  wasOvertaken = $state(false);
+  /** The .hdr among its files. */
+  panorama = $state<string>();
+
+  readonly texts: Texts = $derived(new Map([...this.#originals, ...this.edits]));
+  readonly isEdited = $derived(this.edits.size > 0);
+
+  readonly #title?: string;
+  readonly #read = new Set<string>();
+  #files!: Promise<PickedFile[]>;
+  #keepingFiles?: Promise<void>;
+  #writes = 0;
+
+  constructor(files: Promise<PickedFile[]>, { title, sceneFile }: { title?: string; sceneFile?: string } = {}) {
+    this.#setFiles(files);
+    this.#title = title;
+    this.sceneFile = sceneFile;
+  }
+
+  static of(sketch: Sketch): Project {
+    const project = new Project(sketches.filesOf(sketch.id), sketch);
+    project.id = sketch.id;
+    project.#originals = new Map(sketch.originals);
+    project.edits = new Map(sketch.edits);
+    return project;
+  }
+
+  get files(): Promise<PickedFile[]> {
+    return this.#files;
+  }
+
+  get title(): string | undefined {
+    return this.#title ?? (this.sceneFile && baseName(this.sceneFile).replace(/(?<=.)\.[^.]*$/, ""));
+  }
+
+  noteRead({ name, isScene, text }: { name: string; isScene: boolean; text?: string }): void {
+    this.#read.add(name);
+    if (isScene) this.sceneFile = name;
+    if (text !== undefined && !this.#originals.has(name)) this.#originals = new Map([...this.#originals, [name, text]]);
+  }
+
+  /** Where in an editable file a message points. */
+  placeOf(message: string): Mark | undefined {
+    return markOf(message, this.texts.keys());
+  }
+
+  originalOf(name: string): string | undefined {
+    return this.#originals.get(name);
+  }
+
+  edit(name: string, text: string): void {
+    const others = without(this.edits, (edited) => edited === name);
+    this.edits = text === this.#originals.get(name) ? others : new Map([...others, [name, text]]);
+    this.wasOvertaken = false;
+    void this.#keep();
+  }
+
+  dropEdits(): void {
+    [this.edits, this.#keepingFiles] = [new Map(), undefined];
+  }
+
+  add(files: PickedFile[], isReplaced: (name: string) => boolean): void {
+    if ([...this.edits.keys()].some(isReplaced)) this.#leaveEditsBehind();
+    this.#originals = without(this.#originals, isReplaced);
+    for (const { name } of files) this.#read.add(name);
+    this.#setFiles(this.#files.then((old) => [...old.filter(({ name }) => !isReplaced(name)), ...files]));
+    if (this.isEdited) void this.#keep();
+  }
+
+  /** Takes the files as they now are on disk. An edit stays if its file has not changed. */
+  async replace(files: PickedFile[], sceneFile?: string): Promise<void> {
+    const reading = files.filter(({ name }) => this.texts.has(name));
+    const now = new Map((await Promise.all(reading.map(textEntry))).flat());
+    const wasEdited = this.isEdited;
+    this.edits = without(this.edits, (name) => now.get(name) === this.edits.get(name));
+    const hasChanged = (name: string): boolean => now.get(name) !== this.#originals.get(name);
+    const clashes = [...this.edits.keys()].some(hasChanged);
+    if (clashes) this.#leaveEditsBehind();
+    this.#originals = now;
+    this.sceneFile = sceneFile;
+    this.#setFiles(Promise.resolve(files));
+    if (wasEdited && !clashes) void this.#keep();
+  }
+
+  /** They stay among the sketches, under the old id. */
+  #leaveEditsBehind(): void {
+    [this.id, this.edits, this.wasOvertaken] = [newId(), new Map(), true];
+  }
+
+  #setFiles(files: Promise<PickedFile[]>): void {
+    [this.#files, this.#keepingFiles] = [files, undefined];
+    // Opening them reports a failure.
+    void files.catch(() => []).then((all) => (this.panorama = all.find(({ name }) => isPanoramaName(name))?.name));
+  }
+
+  async #keep(): Promise<void> {
+    const write = ++this.#writes;
+    this.keeping = "writing";
+    const isKept = await (this.isEdited ? this.#store() : this.#unstore()).then(
+      () => true,
+      () => false,
+    );
+    if (write === this.#writes) this.keeping = isKept ? "kept" : "failed";
+  }
+
+  async #store(): Promise<void> {
+    const { id, title, sceneFile } = this;
+    const texts = { originals: [...this.#originals], edits: [...this.edits] };
+    await sketches.keep({ version: 1, id, title: title!, sceneFile: sceneFile!, editedAtMs: Date.now(), ...texts });
+    if (!this.isEdited) return;
+    this.#keepingFiles ??= this.#files.then((files) => {
+      const isSmall = sizeOf(files) <= MOST_SPARE_BYTES;
+      const isWanted = (name: string): boolean => isSmall || this.#read.has(name) || isZipName(name);
+      return sketches.keepFiles(
+        id,
+        files.filter(({ name }) => !this.texts.has(name) && isWanted(name)),
+      );
+    });
+    await this.#keepingFiles;
+  }
+
+  async #unstore(): Promise<void> {
+    this.#keepingFiles = undefined;
+    await sketches.discard(this.id);
+  }
+}

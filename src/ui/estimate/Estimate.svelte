@@ -1,0 +1,82 @@
+<script lang="ts">
+  import { areaOf } from "../../../worker/index.ts";
+  import { formatBytes } from "../../farm/memory.ts";
+  import { storageEstimate } from "../../farm/plan.ts";
+  import type { Scene } from "../../scene/index.ts";
+  import type { Order } from "../coordinator/order.svelte.ts";
+  import { counted, roughDuration } from "../shared/words.ts";
+  import type { Estimator } from "./estimator.svelte.ts";
+
+  /** Plain http tells nothing of the room, and Chromium always tells of 10 GB, so a large job gets the choice anyway. */
+  const LARGE_BYTES = 2 ** 30;
+
+  interface Props {
+    estimator: Estimator;
+    order: Order;
+    scene: Scene;
+    frames: number;
+    /** Whether another job would go first. */
+    waits: boolean;
+  }
+
+  let { estimator, order, scene, frames, waits }: Props = $props();
+  const cost = $derived(estimator.cost === "measuring" ? undefined : estimator.cost);
+  const { threads, machines, untimed } = $derived(estimator.strength);
+  const distinct = $derived(cost?.distinctFrames ?? frames);
+  const ms = $derived(
+    cost && cost.loadMs + (cost.pixelMs * areaOf(scene.document.settings) * distinct) / (threads || 1),
+  );
+  const needed = $derived(storageEstimate(scene, order.format, distinct));
+  let free = $state<number>();
+  const isShort = $derived(free !== undefined && needed > free);
+
+  $effect(() => {
+    // Plain http does not tell.
+    if (!needed || !isSecureContext) return;
+    void navigator.storage.estimate().then(({ quota = 0, usage = 0 }) => (free = Math.max(0, quota - usage)));
+  });
+</script>
+
+<div class="estimate" role="group" aria-label="Estimate" aria-busy={estimator.cost === "measuring"}>
+  <p>
+    <span class="muted">Time</span>
+    <strong>{ms ? `About ${roughDuration(ms)}` : estimator.cost ? "Measuring…" : "Unknown"}</strong>
+  </p>
+  <p>
+    <span class="muted">Storage</span>
+    <strong>{needed < 2 ** 20 ? "Under 1 MB" : `About ${formatBytes(needed)}`}</strong>
+  </p>
+  <p class="muted basis">
+    {#if machines === 0}
+      On one thread like this machine's. Nobody is here to do it yet.
+    {:else}
+      {counted(frames, "frame")} on {counted(machines, "machine")}{waits ? ", after the jobs ahead" : ""}.
+      {#if machines > 1 && untimed > 0}Until a job has timed them, their threads count as this machine's do.{/if}
+    {/if}
+  </p>
+</div>
+{#if isShort}
+  <p class="notice">The browser promises only {formatBytes(free!)}. If it runs out, the job stops and loses nothing.</p>
+{/if}
+{#if frames > 1 && (isShort || needed > LARGE_BYTES || order.keepsOnlyVideo)}
+  <label><input type="checkbox" bind:checked={order.keepsOnlyVideo} /> Keep only the video, not its frames</label>
+{/if}
+
+<style>
+  .estimate {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 0.2rem 0.5rem;
+    padding: 0.7rem 0.9rem;
+    border-radius: 10px;
+    background: var(--page);
+  }
+  strong {
+    display: block;
+    font-weight: 600;
+  }
+  .basis {
+    grid-column: span 2;
+    font-size: 0.8rem;
+  }
+</style>

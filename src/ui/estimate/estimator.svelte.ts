@@ -1,0 +1,70 @@
+import type { TileFormat } from "../../../worker/index.ts";
+import type { Cost } from "../../farm/gauge.ts";
+import { memoryNeed, threadsThatFit } from "../../farm/memory.ts";
+import type { Scene } from "../../scene/index.ts";
+import type { Draft } from "../coordinator/draft.svelte.ts";
+import type { Farm } from "../coordinator/farm.svelte.ts";
+import { posted } from "../preview/source.ts";
+import { Thread } from "../preview/thread.ts";
+import { spareBytes } from "../shared/workers.ts";
+import { Paces, type Strength } from "./paces.ts";
+import type { GaugeService } from "./thread.ts";
+
+/** The preview has the cores first, and settings often change several at a time. */
+const DELAY_MS = 700;
+
+/** Gauges what the draft would cost, and weighs the volunteers who would bear it. */
+export class Estimator {
+  cost = $state.raw<Cost | "measuring">();
+  strength = $state.raw<Strength>({ threads: 0, machines: 0, untimed: 0 });
+  readonly #paces = new Paces();
+  /** By job. A cost arrives late if Render is pressed early. */
+  readonly #gaugings: Record<string, { cost?: Cost }> = {};
+  #latest: { cost?: Cost } = {};
+
+  /** Make it in a component. */
+  constructor(farm: Farm, draft: Draft) {
+    $effect(() => {
+      const [{ scene }, { frames }] = [draft.outcome, draft.selection];
+      this.#latest = {};
+      // The preview holds the scene too.
+      const canGauge = scene && frames && draft.isCurrent && threadsThatFit(memoryNeed(scene), 2, spareBytes()) === 2;
+      this.cost = canGauge || (scene && draft.isOpening) ? "measuring" : undefined;
+      if (canGauge) return this.#gauge(scene, frames, draft.order.format);
+    });
+    $effect(() => {
+      const id = farm.jobs.find(({ state }) => state === "running")?.job.id;
+      const cost = id && this.#gaugings[id]?.cost;
+      if (cost) this.#paces.observe(id, cost.pixelMs, farm.members, performance.now());
+      else this.#paces.interrupt();
+      this.strength = this.#paces.strengthOf(farm.members, draft.order.isExact);
+    });
+  }
+
+  /** Gives a function that takes the id of the job that is made of the draft as it is now. */
+  expectJob(): (id: string) => void {
+    const gauging = this.#latest;
+    return (id) => (this.#gaugings[id] = gauging);
+  }
+
+  /** Gives a function that stops it. */
+  #gauge(scene: Scene, frames: number[], format: TileFormat): () => void {
+    const gauging = this.#latest;
+    let thread: Thread<GaugeService> | undefined;
+    const measure = async (): Promise<void> => {
+      // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the bundler looks for this form
+      thread = new Thread(new Worker(new URL("./thread.ts", import.meta.url), { type: "module" }));
+      // The preview says why a scene cannot be traced.
+      const cost = await thread.ask((service) => service.gauge(posted(scene), frames, format)).catch(() => undefined);
+      thread.close();
+      if (gauging === this.#latest) this.cost = cost;
+      // A flat job goes at the pace of storing it, which says nothing of a volunteer.
+      if (scene.document.settings.integrator !== "flat") gauging.cost = cost;
+    };
+    const timer = setTimeout(() => void measure(), DELAY_MS);
+    return () => {
+      clearTimeout(timer);
+      thread?.close();
+    };
+  }
+}
