@@ -8,6 +8,17 @@ import { kernelVersion } from "./scripts/kernel-version.ts";
 const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process", "watch-thread"];
 const { dependencies, optionalDependencies } = manifest;
 
+/** What a small render loads, each with all it imports that no earlier one has. Every further file costs a millisecond. */
+const CHUNKS = {
+  limits: /src\/scene\/limits\.ts$/,
+  options: /src\/(cli\/(events|option-values)|formats\/(types|minirt\/dialects))\.ts$/,
+  scene: /src\/scene\/(index|mesh|drawing-file|images\/index)\.ts$/,
+  opening: /src\/(cli\/scene-files|formats\/minirt\/index)\.ts$/,
+  tracing: /worker\/index\.ts$|comlink/,
+  rendering: /src\/cli\/render\.ts$/,
+};
+const groups = Object.entries(CHUNKS).map(([name, test]) => ({ name, test }));
+
 // The command is bundled because Node starts far sooner on a few files than on hundreds.
 export default defineConfig({
   publicDir: false,
@@ -26,7 +37,7 @@ export default defineConfig({
     rolldownOptions: {
       input: Object.fromEntries(ENTRIES.map((name) => [name, `src/cli/${name}.ts`])),
       // All in one folder, so that any chunk finds the threads' entries and ../app.
-      output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+      output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js", codeSplitting: { groups } },
     },
   },
   plugins: [authorLibrary(), { name: "executable", writeBundle: ({ dir }) => chmod(join(dir!, "tabfarm.js"), 0o755) }],

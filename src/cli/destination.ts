@@ -25,6 +25,8 @@ export interface Destination {
   workFolder: string;
 }
 
+export const isOutputName = (name: string): boolean => extname(name).toLowerCase() in FORMATS;
+
 export const isImageFormat = (format: Destination["format"]): format is "png" | "jpeg" | "exr" =>
   format === "png" || format === "jpeg" || format === "exr";
 
@@ -62,7 +64,7 @@ async function existing(path: string): Promise<{ identity: string; isFile: boole
 }
 
 /** Makes the folders, and finds what would go wrong before hours of tracing rather than after. */
-export async function prepare({ paths }: Destination, inputs: string[]): Promise<void> {
+export async function prepare(paths: string[], inputs: string[]): Promise<void> {
   const inputIdentities = (await Promise.all(inputs.map(existing))).map((input) => input?.identity);
   for (const path of paths) {
     const old = await existing(path);

@@ -5,6 +5,7 @@ import {
   FILE_LIMITS,
   isHidden,
   isWantedName,
+  isZipName,
   lazyFile,
   OpenSceneError,
   overLimit,
@@ -37,6 +38,14 @@ function* filesUnder(folder: string): Generator<string> {
   }
 }
 
+function inFile<Result>(file: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw new OpenSceneError([{ file, cause: causeOf(error) }]);
+  }
+}
+
 export class Disk {
   /** Every file that was read. */
   readonly inputs: string[] = [];
@@ -57,6 +66,22 @@ export class Disk {
     return [...new Map(files.map((file) => [resolve(file.name), file])).values()];
   }
 
+  /** The files of many scenes, with the zips in their folders. Each is read when it is looked at, and is not kept. */
+  heap(paths: string[]): InputFile[] {
+    const fileAt = (name: string, read: () => Uint8Array): InputFile => ({
+      name,
+      get bytes() {
+        return inFile(name, read);
+      },
+    });
+    const files = paths.flatMap((path) => {
+      if (!inFile(path, () => statSync(path)).isDirectory()) return [fileAt(path, () => this.read(path))];
+      const names = inFile(path, () => this.namesIn(path, (name) => isWantedName(name) || isZipName(name)));
+      return names.map((name) => fileAt(name, () => this.readWithin(path, name)));
+    });
+    return [...new Map(files.map((file) => [resolve(file.name), file])).values()];
+  }
+
   /** Nothing if no file is at that path. The scene's folder is the folder given, or else the one that holds it. */
   sideFile(path: string, sceneFile: string): Uint8Array | undefined {
     const folder = this.folders.find((given) => isWithin(given, sceneFile)) ?? dirname(sceneFile);
@@ -71,23 +96,20 @@ export class Disk {
   }
 
   private listed(folder: string): InputFile[] {
-    const files: InputFile[] = [];
+    const names = this.namesIn(folder, isWantedName);
+    if (names.length === 0) throw new Error("there is no scene in this folder");
+    return names.map((name) => lazyFile(name, () => inFile(name, () => this.readWithin(folder, name))));
+  }
+
+  private namesIn(folder: string, isWanted: (name: string) => boolean): string[] {
+    const names: string[] = [];
     let count = 0;
     for (const name of filesUnder(folder)) {
       if (++count > FILE_LIMITS.entries) throw new Error(pastLimit(count, FILE_LIMITS.entries, "files"));
-      if (isWantedName(relative(folder, name))) files.push(lazyFile(name, () => this.readListed(folder, name)));
+      if (isWanted(relative(folder, name))) names.push(name);
     }
-    if (files.length === 0) throw new Error("there is no scene in this folder");
     this.folders.push(folder);
-    return files;
-  }
-
-  private readListed(folder: string, file: string): Uint8Array {
-    try {
-      return this.readWithin(folder, file);
-    } catch (error) {
-      throw new OpenSceneError([{ file, cause: causeOf(error) }]);
-    }
+    return names;
   }
 
   /** The first test keeps a scene from learning what exists elsewhere; the second sees through links. */

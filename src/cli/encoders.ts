@@ -1,9 +1,8 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { openAsBlob } from "node:fs";
-import { mkdtemp, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
@@ -14,20 +13,22 @@ import { wasmEncoder, type StartWasm } from "../output/wasm-encoder.ts";
 import { triedAgainIfStalled, watched } from "../output/watchdog.ts";
 import { warn } from "./events.ts";
 import type { FfmpegMessage } from "./ffmpeg-thread.ts";
-import { removeAtExit } from "./temporary.ts";
 
 /** Node keeps a Blob in memory, and the core copies it once more. */
 const WASM_SEGMENT_BYTES = 64 * 1024 * 1024;
 
 const CODECS = { mp4: ["libx264"], webm: ["libvpx-vp9", "libvorbis"], gif: ["gif"], mov: ["prores_ks"] };
 
+/** Makes a folder that is deleted later. */
+export type Scratch = () => Promise<string>;
+
 /** ffmpeg sees only names of our choosing, in a folder of its own. */
-async function runProgram(program: string, job: FfmpegJob): Promise<Blob> {
-  const folder = removeAtExit(await mkdtemp(join(tmpdir(), "tabfarm-")));
+async function runProgram(program: string, job: FfmpegJob, scratch: Scratch): Promise<Blob> {
+  const folder = await scratch();
   const file = (name: string): string => join(folder, name);
   for (const [name, blob] of Object.entries(job.files ?? {})) await writeFile(file(name), blob.stream());
-  const args = ["-v", "error", "-progress", "pipe:1", ...job.arguments({ frames: "pipe:0", file }), file(job.output)];
-  const child = spawn(program, args);
+  const args = ["-v", "error", "-progress", "pipe:1", ...job.arguments({ frames: "pipe:0", file: String }), job.output];
+  const child = spawn(basename(program) === program ? program : resolve(program), args, { cwd: folder });
   const kill = (): unknown => child.kill("SIGKILL");
   process.once("exit", kill);
   let log = "";
@@ -66,12 +67,16 @@ const bannerOf = (program: string, codecs: string[]): Promise<string | undefined
   );
 
 /** The system's ffmpeg takes any length of video as one stream. */
-export async function chooseEncoder(choice: string | undefined, format: VideoFormat): Promise<Encoder> {
+export async function chooseEncoder(
+  choice: string | undefined,
+  format: VideoFormat,
+  scratch: Scratch,
+): Promise<Encoder> {
   const program = choice ?? "ffmpeg";
   const onStall = (): void => warn("the video encoder stopped answering, so another has taken over");
   const name = choice === "wasm" ? undefined : await bannerOf(program, CODECS[format]);
   if (name !== undefined) {
-    const run: Encoder["run"] = (job) => triedAgainIfStalled(() => runProgram(program, job), onStall);
+    const run: Encoder["run"] = (job) => triedAgainIfStalled(() => runProgram(program, job, scratch), onStall);
     return { name, segmentBytes: Infinity, mostFileBytes: Infinity, webmCodec: "vp9", run };
   }
   if (choice === undefined || choice === "wasm") return wasmEncoder(startThread, WASM_SEGMENT_BYTES, onStall);

@@ -4,6 +4,7 @@ import { stat } from "node:fs/promises";
 import { DEFAULT_QUALITY, isVideoFormat, JPEG_QUALITIES, type Quality } from "../output/formats.ts";
 import type { FrameSource, OutputOptions } from "../output/frames.ts";
 import type { Destination } from "./destination.ts";
+import type { Scratch } from "./encoders.ts";
 import { causeOf } from "./messages.ts";
 
 export interface EncodingOptions {
@@ -24,6 +25,7 @@ interface Film {
   fps: number;
   /** The scene's own. */
   jpegQuality?: number;
+  scratch: Scratch;
 }
 
 async function openSound(path: string): Promise<Blob> {
@@ -49,7 +51,7 @@ export async function encodingFor({ format }: Destination, film: Film, options: 
     import("../output/video.ts"),
     import("../output/audio.ts"),
   ]);
-  const encoder = await chooseEncoder(options.ffmpeg, format);
+  const encoder = await chooseEncoder(options.ffmpeg, format, film.scratch);
   const silent: Encoding["video"] = (source, more) => encodeWith(encoder, source, { format, quality }, more);
   if (audio === undefined || format === "gif") return { jpegQuality, video: silent };
   const timing = { startSeconds: film.frames[0] / film.fps, seconds: film.frames.length / film.fps };

@@ -1,10 +1,12 @@
 import { openAsBlob } from "node:fs";
 import { areaOf, type PixelFormat } from "../../worker/index.ts";
+import type { PackedScene } from "../farm/assets.ts";
 import { frameKeys, keyOfFacts, type FrameKeys } from "../farm/frame-keys.ts";
 import type { Keeper } from "../output/frames.ts";
 import type { Scene } from "../scene/index.ts";
 import { note, warn } from "./events.ts";
 import { causeOf } from "./messages.ts";
+import type { Content } from "./temporary.ts";
 import { checksumOf, type Piece, type WorkFolder } from "./work-folder.ts";
 
 /** Changes when pieces of the same name would mean something else. */
@@ -23,6 +25,14 @@ export interface KeptJob {
   /** Hears of frames that need no tracing. */
   onInherited(this: void, count: number): void;
 }
+
+/** Node's hashing is several times as fast as the farm's, and slow to load. */
+export const fileHashesOf = ({ files }: Scene): PackedScene["files"] =>
+  [...files].map(([name, bytes]) => ({
+    name,
+    hash: process.getBuiltinModule("node:crypto").hash("sha256", bytes),
+    size: bytes.length,
+  }));
 
 /** What one render leaves in a work folder for the next, and takes from the last. Frames are given by index. */
 export class KeptWork implements Keeper {
@@ -59,9 +69,9 @@ export class KeptWork implements Keeper {
 
   /** Keeps a piece until the frame's image or segment is. */
   async keepDraft(index: number, kind: string, bytes: Uint8Array): Promise<void> {
-    const piece = this.#pieceOf(index, kind, bytes);
+    const piece = await this.#pieceOf(index, kind, bytes);
     this.#drafts.set(index, [...(this.#drafts.get(index) ?? []), piece]);
-    await this.#write(piece, bytes);
+    await this.#write(piece, () => bytes);
   }
 
   /** The file is its own record of the work, so only its checksum is kept: first, since a kill may come in between. */
@@ -69,10 +79,10 @@ export class KeptWork implements Keeper {
     const { frames, onInherited } = this.job;
     const kind = (): string => `image-${keyOfFacts(recipe)}`;
     for (const piece of this.found(index)) {
-      if (piece.kind === kind() && (await this.folder.read(piece, path))) return onInherited(1);
+      if (piece.kind === kind() && (await this.folder.isIntact(piece, path))) return onInherited(1);
     }
     const bytes = await encode();
-    if (frames.length > 1) await this.#write(this.#pieceOf(index, kind(), bytes), new Uint8Array());
+    if (frames.length > 1) await this.#write(await this.#pieceOf(index, kind(), bytes), () => new Uint8Array());
     await this.folder.deliver(frames[index], path, () => bytes);
     await this.#dropDrafts([index]);
   }
@@ -81,13 +91,12 @@ export class KeptWork implements Keeper {
     if (indices.length === this.job.frames.length) return encode();
     const kind = `encoded-${keyOfFacts(recipe, ...indices.map((index) => this.keyAt(index)))}`;
     for (const piece of this.found(indices[0])) {
-      if (piece.kind !== kind || !(await this.folder.read(piece))) continue;
+      if (piece.kind !== kind || !(await this.folder.isIntact(piece))) continue;
       this.job.onInherited(indices.length);
       return openAsBlob(this.folder.pathOf(piece));
     }
     const blob = await encode();
-    const bytes = new Uint8Array(await blob.arrayBuffer());
-    await this.#write(this.#pieceOf(indices[0], kind, bytes), bytes);
+    await this.#write(await this.#pieceOf(indices[0], kind, blob.stream()), () => blob.stream());
     await this.#dropDrafts(indices);
     return blob;
   }
@@ -100,22 +109,18 @@ export class KeptWork implements Keeper {
 
   #hashScene(): FrameKeys {
     const { scene, format, backend } = this.job;
-    const files = [...scene.files].map(([name, bytes]) => {
-      // Several times as fast as the farm's hashing, and slow to load.
-      const hash = process.getBuiltinModule("node:crypto").hash("sha256", bytes);
-      return { name, hash, size: bytes.length };
-    });
-    return frameKeys(scene.document, files, { kernel: [KERNEL_VERSION, LAYOUT_VERSION, backend].join(), format });
+    const kernel = [KERNEL_VERSION, LAYOUT_VERSION, backend].join();
+    return frameKeys(scene.document, fileHashesOf(scene), { kernel, format });
   }
 
-  #pieceOf(index: number, kind: string, bytes: Uint8Array): Piece {
-    return { frame: this.job.frames[index], key: this.keyAt(index), kind, checksum: checksumOf(bytes) };
+  async #pieceOf(index: number, kind: string, content: Content): Promise<Piece> {
+    return { frame: this.job.frames[index], key: this.keyAt(index), kind, checksum: await checksumOf(content) };
   }
 
   /** The render is worth more than the means to resume it. */
-  async #write(piece: Piece, bytes: Uint8Array): Promise<void> {
+  async #write(piece: Piece, content: () => Content): Promise<void> {
     if (this.#isStopped) return;
-    const written = this.folder.write(piece, bytes).catch(async (error: unknown) => {
+    const written = this.folder.write(piece, content).catch(async (error: unknown) => {
       if (!this.#isStopped) warn(`${this.folder.path}: ${causeOf(error)}, so no more work is kept for resuming`);
       this.#isStopped = true;
       // They may be what fills the disk.

@@ -21,7 +21,11 @@ export class Progress {
   private done = 0;
   private inherited = 0;
 
-  constructor(private readonly total: number) {}
+  /** Without `showsEnd`, a quick job shows nothing. */
+  constructor(
+    private readonly total: number,
+    private readonly showsEnd = true,
+  ) {}
 
   get seconds(): number {
     return (performance.now() - this.startMs) / 1000;
@@ -34,14 +38,17 @@ export class Progress {
 
   /** Counts an earlier run's work, which says nothing of this one's speed. */
   inherit(amount: number): void {
-    this.inherited += amount;
+    this.inherited += Math.min(amount, this.total - this.done);
     this.advance(amount);
   }
 
   advance(amount: number): void {
-    this.done += amount;
+    // A frame may be asked for again, as for a thumbnail.
+    const before = this.done;
+    this.done = Math.min(this.total, before + amount);
     const { done, total, inherited, seconds } = this;
-    if (amount === 0 || (done < total && performance.now() - this.shownMs < progressPeriodMs())) return;
+    const isDue = done === total && this.showsEnd;
+    if (done === before || (!isDue && performance.now() - this.shownMs < progressPeriodMs())) return;
     this.shownMs = performance.now();
     const share = done / total;
     const secondsLeft = done > inherited ? rounded((seconds * (total - done)) / (done - inherited)) : undefined;

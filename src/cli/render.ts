@@ -1,17 +1,19 @@
 import { areaOf } from "../../worker/index.ts";
 import { GIF_MOST_FPS, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
 import type { FrameSource } from "../output/frames.ts";
+import type { OpenOptions } from "../formats/index.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
 import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
 import { encodingFor, type EncodingOptions } from "./encoding.ts";
-import { note, tell, warn } from "./events.ts";
+import { note, tell, warn, type CommandEvent } from "./events.ts";
 import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
 import { KeptWork } from "./kept-work.ts";
 import { counted } from "./messages.ts";
 import { formatSeconds, Progress, rounded } from "./progress.ts";
 import { save } from "./save.ts";
-import { openFromDisk, type FileOptions } from "./scene-files.ts";
+import { openFromDisk, type FileOptions, type SceneOnDisk } from "./scene-files.ts";
+import { cleanUpAtExit } from "./temporary.ts";
 import { TracedFrames } from "./traced-frames.ts";
 import { defaultThreads, isWorthAGpu, spareBytesOf, startTracers } from "./tracers.ts";
 import { WorkFolder } from "./work-folder.ts";
@@ -25,6 +27,7 @@ export interface RenderOptions
   denoise?: "on" | "off";
   adaptive?: "on" | "off";
   farm?: boolean;
+  each?: boolean;
   output?: string;
   size?: { width: number; height: number };
   frames?: FrameRange[];
@@ -45,15 +48,16 @@ export interface RenderJob {
   save(this: void, source: FrameSource, work?: KeptWork): Promise<void>;
 }
 
-function overridesOf(options: RenderOptions): Partial<Settings> {
+export function openOptionsOf(options: RenderOptions): OpenOptions {
   const { size, clamp, denoise, adaptive } = options;
-  return {
+  const settings: Partial<Settings> = {
     ...Object.fromEntries(SETTINGS.map((name) => [name, options[name]])),
     ...size,
     clamp: clamp === "off" ? null : clamp,
     denoise: denoise && denoise === "on",
     adaptive: adaptive && adaptive === "on",
   };
+  return { ...options, settings };
 }
 
 function* notesOn({ format }: Destination, settings: Settings): Generator<string> {
@@ -106,22 +110,27 @@ async function renderHere(
   }
 }
 
-export async function render(paths: string[], options: RenderOptions): Promise<void> {
+/** Settles what is to be drawn, and refuses an output that cannot be written. */
+export async function jobFor(
+  opened: SceneOnDisk,
+  options: RenderOptions,
+  outputFor: (frames: number[]) => string,
+): Promise<RenderJob> {
   const { turntable, audio } = options;
-  const opened = await openFromDisk(paths, { ...options, settings: overridesOf(options) });
   const document = turntable ? withTurntable(opened.scene.document, turntable) : opened.scene.document;
   const { settings } = document;
   const frames = selectFrames(options.frames, frameCount(settings));
-  const destination = destinationOf(options.output ?? sceneOutputName(opened.output?.file), frames);
-  await prepare(destination, audio === undefined ? opened.inputs : [...opened.inputs, audio]);
-  const film = { frames, fps: settings.fps, jpegQuality: opened.output?.jpegQuality };
+  const destination = destinationOf(outputFor(frames), frames);
+  await prepare(destination.paths, audio === undefined ? opened.inputs : [...opened.inputs, audio]);
+  const folder = new WorkFolder(destination.workFolder);
+  const scratch = (): Promise<string> => folder.scratch(frames[0]);
+  const film = { scratch, frames, fps: settings.fps, jpegQuality: opened.output?.jpegQuality };
   const encoding = await encodingFor(destination, film, options);
   for (const text of notesOn(destination, settings)) note(text);
 
-  const progress = new Progress(frames.length * settings.width * settings.height);
+  const progress = new Progress(frames.length * areaOf(settings), !options.each);
   const format = destination.format === "exr" ? "halves" : "bytes";
-  const folder = new WorkFolder(destination.workFolder);
-  const job: RenderJob = {
+  return {
     name: opened.file,
     scene: { ...opened.scene, document },
     frames,
@@ -131,20 +140,39 @@ export async function render(paths: string[], options: RenderOptions): Promise<v
     progress,
     save: (source, work) => save(source, destination, { frames, folder, work, ...encoding }),
   };
+}
+
+function factsOf({ scene, frames }: RenderJob): Record<"width" | "height" | "frames", number> {
+  const { width, height } = scene.document.settings;
+  return { width, height, frames: frames.length };
+}
+
+export function resultOf(job: RenderJob): CommandEvent {
+  const { inheritedShare, seconds } = job.progress;
+  const outputs = job.destination.paths;
+  return { type: "result", outputs, ...factsOf(job), resumedShare: inheritedShare, seconds: rounded(seconds) };
+}
+
+export async function carryOut(job: RenderJob, options: RenderOptions): Promise<void> {
+  const { name, scene, destination, progress } = job;
+  const { width, height, frames } = factsOf(job);
+  tell({ type: "start", file: name, width, height, frames });
   const draw = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
   const source = await draw(job, options).finally(progress.clear);
-  const [mine, count] = [new Set(frames), frameCount(settings)];
-  folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
+  const [mine, count] = [new Set(job.frames), frameCount(scene.document.settings)];
+  job.folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
 
   if (source.allBlack && progress.inheritedShare === 0) {
-    warn(`${opened.file}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
+    warn(`${name}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
   }
   const names = [...new Set([destination.paths[0], destination.paths.at(-1)])].join(" to ");
-  const facts = `${counted(frames.length, "frame")} of ${settings.width}x${settings.height}`;
-  const { width, height } = settings;
-  const event = { type: "result", outputs: destination.paths, frames: frames.length, width, height };
-  tell(
-    { ...event, resumedShare: progress.inheritedShare, seconds: rounded(progress.seconds) },
-    `Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`,
-  );
+  const facts = `${counted(frames, "frame")} of ${width}x${height}`;
+  tell(resultOf(job), `Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`);
+}
+
+export async function render(paths: string[], options: RenderOptions): Promise<void> {
+  cleanUpAtExit();
+  if (options.each) return (await import("./each.ts")).renderEach(paths, options);
+  const opened = await openFromDisk(paths, openOptionsOf(options));
+  await carryOut(await jobFor(opened, options, () => options.output ?? sceneOutputName(opened.output?.file)), options);
 }

@@ -1,4 +1,4 @@
-import { openScene, type Choice, type OpenedScene, type OpenOptions } from "../formats/index.ts";
+import { openScene, type Choice, type InputFile, type OpenedScene, type OpenOptions } from "../formats/index.ts";
 import { Disk } from "./disk.ts";
 import { note, tell, warn } from "./events.ts";
 import { watchdog } from "./watchdog.ts";
@@ -28,10 +28,17 @@ function notesOn({ dialect, otherDialect, clips, cameras, lampUnits }: OpenedSce
   ].filter((text) => typeof text === "string");
 }
 
-/** Opens a scene and prints its warnings. `inputs` names every file that was read. */
-export async function openFromDisk(paths: string[], options: OpenOptions): Promise<OpenedScene & { inputs: string[] }> {
+/** `inputs` names every file that was read. */
+export type SceneOnDisk = OpenedScene & { inputs: string[] };
+
+export async function openFromDisk(paths: string[], options: OpenOptions): Promise<SceneOnDisk> {
   const disk = new Disk();
-  const opened = await openScene(disk.given(paths), {
+  return openFiles(disk.given(paths), disk, options);
+}
+
+/** Opens a scene and tells its warnings. */
+export async function openFiles(files: InputFile[], disk: Disk, options: OpenOptions): Promise<SceneOnDisk> {
+  const opened = await openScene(files, {
     ...options,
     readSideFile: disk.sideFile.bind(disk),
     onPrint: (line) => tell({ type: "print", message: line }, line),

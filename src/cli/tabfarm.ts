@@ -63,6 +63,11 @@ sceneCommand("check")
 const renderCommand = sceneCommand("render")
   .description("draw a scene on this machine; an option overrides the scene's own setting")
   .option("-o, --output <file>", "x.png, x-%04d.png, x.jpg, x.exr, x.mp4, x.webm, x.gif, x.mov or x.zip")
+  .addOption(
+    new Option("--each", "draw every scene, with a contact sheet; -o is a folder, or like out/{name}.jpg").conflicts(
+      "audio",
+    ),
+  )
   .option("--size <WxH>", "in pixels, such as 1920x1080", size)
   .option("--frames <list>", "30, 0-47 or 0-99:10, or several with commas; the first frame is 0", frameRanges)
   .option("--fps <number>", "frames a second", decimal(0.01, 1000))

@@ -5,11 +5,11 @@
  * Names alone say what is there, and a piece that was cut short fails its checksum. So there is no index and no lock,
  * and processes on any number of machines may share the folder. Each deletes only the files of its own frames.
  */
-import { mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { createReadStream, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { partSuffix, writeAtomically, type Content } from "./temporary.ts";
+import { removeAtExit, removeIfEmpty, removeIfEmptyAtExit, writeAtomically, type Content } from "./temporary.ts";
 
 /** Another process deletes the folder whenever it finds it empty. */
 const ATTEMPTS = 5;
@@ -21,12 +21,16 @@ export interface Piece {
   checksum: string;
 }
 
-export const checksumOf = (bytes: Uint8Array): string => `${bytes.length}-${crc32(bytes)}`;
+export async function checksumOf(content: Content): Promise<string> {
+  let [length, sum] = [0, 0];
+  for await (const bytes of content instanceof Uint8Array ? [content] : content)
+    [length, sum] = [length + bytes.length, crc32(bytes, sum)];
+  return `${length}-${sum}`;
+}
 
 const nameOf = ({ frame, key, kind, checksum }: Piece): string => [frame, key, kind, checksum].join(".");
 
 const isMissing = (error: unknown): boolean =>
-  ((error as Error).cause ?? error) instanceof Error &&
   (((error as Error).cause ?? error) as NodeJS.ErrnoException).code === "ENOENT";
 
 export class WorkFolder {
@@ -40,35 +44,42 @@ export class WorkFolder {
       pieces.push({ frame: Number(frame), key, kind, checksum });
       this.#found.set(Number(frame), pieces);
     }
-    process.on("exit", this.#removeIfEmpty);
+    removeIfEmptyAtExit(path);
   }
 
   found(frame: number): Piece[] {
     return this.#found.get(frame) ?? [];
   }
 
-  /** Nothing if it is gone or damaged. `path` is for a piece whose bytes lie elsewhere. */
-  async read(piece: Piece, path = this.pathOf(piece)): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    const bytes = await readFile(path).catch(() => undefined);
-    return bytes && checksumOf(bytes) === piece.checksum ? bytes : undefined;
+  /** Nothing if it is gone or damaged. */
+  async read(piece: Piece): Promise<Uint8Array | undefined> {
+    const bytes = await readFile(this.pathOf(piece)).catch(() => undefined);
+    return bytes && (await checksumOf(bytes)) === piece.checksum ? bytes : undefined;
   }
 
-  write(piece: Piece, bytes: Uint8Array): Promise<void> {
-    return this.#within(() => writeFile(this.pathOf(piece), bytes));
+  /** `path` is for a piece whose bytes lie elsewhere. */
+  async isIntact(piece: Piece, path = this.pathOf(piece)): Promise<boolean> {
+    return (await checksumOf(createReadStream(path)).catch(() => undefined)) === piece.checksum;
+  }
+
+  write(piece: Piece, content: () => Content): Promise<void> {
+    return this.#within(() => writeFile(this.pathOf(piece), content()));
   }
 
   pathOf(piece: Piece): string {
     return join(this.path, nameOf(piece));
   }
 
-  /** A place for something of this frame that is of no use to a later run. */
-  partFor(frame: number): string {
-    return join(this.path, `${frame}.${partSuffix()}`);
-  }
-
   /** Writes an output by way of this folder, so that not even `kill -9` leaves a part of it among the others. */
   deliver(frame: number, path: string, content: () => Content): Promise<void> {
-    return this.#within(() => writeAtomically(path, content(), this.partFor(frame)));
+    return this.#within(() => writeAtomically(path, content(), this.#partOf(frame)));
+  }
+
+  /** A new folder for a program to work in. */
+  async scratch(frame: number): Promise<string> {
+    const path = removeAtExit(this.#partOf(frame));
+    await mkdir(path, { recursive: true });
+    return path;
   }
 
   async delete(pieces: Piece[]): Promise<void> {
@@ -80,8 +91,12 @@ export class WorkFolder {
     for (const name of this.#names()) {
       if (isDone(parseInt(name))) rmSync(join(this.path, name), { recursive: true, force: true });
     }
-    this.#removeIfEmpty();
-    process.off("exit", this.#removeIfEmpty);
+    removeIfEmpty(this.path);
+  }
+
+  /** Not by the process's id, which machines and containers that share a folder may have in common. */
+  #partOf(frame: number): string {
+    return join(this.path, `${frame}.${Math.random().toString(36).slice(2)}.part`);
   }
 
   #names(): string[] {
@@ -91,14 +106,6 @@ export class WorkFolder {
       return [];
     }
   }
-
-  readonly #removeIfEmpty = (): void => {
-    try {
-      rmdirSync(this.path);
-    } catch {
-      // It was never made, or it still holds work.
-    }
-  };
 
   async #within(write: () => Promise<void>): Promise<void> {
     for (let attempt = 1; ; attempt++) {

@@ -90,7 +90,7 @@ function namesOf(scenes: InputFile[]): string[] {
       .slice(shared.length)
       .replace(/(?<=[^/])\.[^./]*$/, "")
       .split("/")
-      .map((part) => part.replace(/(?<=.)\.zip$/i, "").replace(/[\p{Cc}<>:"|?*]|^\.*$/gu, "_"))
+      .map((part) => part.replace(/(?<=.)\.zip$/i, "").replace(/[\p{Cc}<>:"|?*]|^\.*$|%(?=(0\d)?d)/gu, "_"))
       .join("/");
     let [name, copy] = [stem, copies.get(folded(stem)) ?? 1];
     while (taken.has(folded(name))) name = `${stem} (${++copy})`;

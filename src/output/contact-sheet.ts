@@ -76,7 +76,7 @@ export async function contactSheet(entries: SheetEntry[]): Promise<Frame> {
     const y = GAP_PIXELS + Math.floor(index / columns) * STEP.down;
     const write = (text: string, down: number, color: Color, inset = 0): void => {
       const line = { x: x + inset, y: y + down, width: CELL.width - inset, height: LINE_PIXELS };
-      const style = color === COLORS.caption ? ({ emPixels: 15, cut: "start" } as const) : { emPixels: 13 };
+      const style = color === COLORS.caption ? ({ emPixels: 15, cut: "middle" } as const) : { emPixels: 13 };
       stain(sheet, line, letter(text, { ...line, cut: "end", ...style }), color);
     };
     place({ x, y, ...CELL }, filled(CELL.width, CELL.height, picture ? COLORS.cell : COLORS.failedCell));

@@ -11,8 +11,8 @@ export interface LineBox {
   width: number;
   height: number;
   emPixels: number;
-  /** Which end of a line that is too long gives way to an ellipsis. */
-  cut: "start" | "end";
+  /** Which part of a line that is too long gives way to an ellipsis. */
+  cut: "middle" | "end";
 }
 
 /** Gives the covered share of each pixel of the box, row by row. */
@@ -76,7 +76,8 @@ export async function loadLettering(): Promise<Letter> {
     const ems = box.width / box.emPixels;
     const shortened = (count: number): string => {
       if (count === letters.length) return letters.join("");
-      return (box.cut === "end" ? [...letters.slice(0, count), "…"] : ["…", ...letters.slice(-count)]).join("");
+      const tail = box.cut === "end" ? 0 : count >> 1;
+      return [...letters.slice(0, count - tail), "…", ...letters.slice(letters.length - tail)].join("");
     };
     let count = Math.min(letters.length, Math.floor(ems / NARROWEST_EMS));
     // A letter is about an em wide at most.

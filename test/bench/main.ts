@@ -28,6 +28,7 @@ const GROUPS = {
   growth: benchGrowth,
   stages: async () => (await import("./stages.ts")).benchStages(),
   journeys: async () => (await import("./journeys.ts")).benchJourneys(),
+  "start-up": async () => (await import("./start-up.ts")).benchStartUp(),
   baking: benchBaking,
   flat: async () => (await import("./flat.ts")).benchFlat(),
   paths: benchTracedPaths,

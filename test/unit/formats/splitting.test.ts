@@ -2,13 +2,12 @@ import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { openScene } from "../../../src/formats/index.ts";
 import { splitScenes } from "../../../src/formats/splitting.ts";
+import { filesOf, ppmOf, RT_HEAD } from "./support.ts";
 
-const RT = "A 0.2 255,255,255\nC 0,0,-5 0,0,1 60\nL 0,5,-5 0.8 255,255,255\nsp 0,0,0 2 255,0,0\n";
+const RT = `${RT_HEAD}sp 0,0,0 2 255,0,0\n`;
 const TEXTURED = `${RT}sp 0,0,0 1 0,0,0 image "t.ppm" ""\n`;
-const PPM = "P3 1 1 255 1 2 3";
+const PPM = ppmOf(1);
 
-const bytesOf = (content) => (typeof content === "string" ? new TextEncoder().encode(content) : content);
-const filesOf = (heap) => Object.entries(heap).map(([name, content]) => ({ name, bytes: bytesOf(content) }));
 const zip = (heap) => zipSync(Object.fromEntries(filesOf(heap).map(({ name, bytes }) => [name, bytes])));
 const split = (heap) => splitScenes(filesOf(heap));
 const names = async (heap) => (await split(heap)).map(({ name }) => name);

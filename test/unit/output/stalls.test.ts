@@ -80,7 +80,11 @@ test.runIf(hasSystemFfmpeg && process.platform !== "win32")("a system ffmpeg tha
   const freezeOnce = `[ "$1" = -v ] && [ ! -e '${frozen}' ] && echo $$ > '${frozen}' && kill -STOP $$`;
   writeFileSync(program, `#!/bin/sh\n${freezeOnce}\nexec ffmpeg "$@"\n`, { mode: 0o755 });
   const warnings = vi.spyOn(console, "error").mockImplementation(() => {});
-  const video = encodeWith(await chooseEncoder(program, "mp4"), source, MP4);
+  const video = encodeWith(
+    await chooseEncoder(program, "mp4", async () => mkdtempSync(join(folder, "run-"))),
+    source,
+    MP4,
+  );
   while (!existsSync(frozen) || !readFileSync(frozen, "utf8")) await pause();
   while (warnings.mock.calls.length === 0) await vi.advanceTimersByTimeAsync(1000);
   expect(await frameCount(await video)).toBe(6);
