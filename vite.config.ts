@@ -1,12 +1,38 @@
+import { join } from "node:path";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vite";
+import { build, defineConfig, normalizePath, type InlineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { authorLibrary } from "./scripts/author-library.ts";
 import { blenderAddon } from "./scripts/blender-addon.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
+import { withoutAdapter } from "./scripts/without-adapter.ts";
+
+/** Importing these does nothing by itself. Saying so keeps the kernel out of a page that wants one of its constants. */
+const treeshake = {
+  moduleSideEffects: (path: string) =>
+    ["worker/", "src/scene/"].some((folder) => path.startsWith(normalizePath(join(import.meta.dirname, folder))))
+      ? false
+      : undefined,
+};
+
+const common = {
+  base: "./",
+  define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
+  worker: { format: "es", plugins: () => [authorLibrary()], rolldownOptions: { treeshake } },
+} satisfies InlineConfig;
+const output = { outDir: "dist/app", target: "es2023" };
+
+/** Built apart, since chunks shared with the coordinator would bring all that it uses of each library. */
+const volunteerPage: InlineConfig = {
+  ...common,
+  configFile: false,
+  publicDir: false,
+  plugins: [svelte(), withoutAdapter()],
+  build: { ...output, emptyOutDir: false, rolldownOptions: { input: "join.html", treeshake } },
+};
 
 export default defineConfig({
-  base: "./",
+  ...common,
   plugins: [
     svelte(),
     blenderAddon(),
@@ -25,14 +51,18 @@ export default defineConfig({
       },
     }),
   ],
-  define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
-  worker: { format: "es", plugins: () => [authorLibrary()] },
+  builder: {
+    async buildApp(builder) {
+      const { root, logLevel } = builder.config;
+      await builder.build(builder.environments.client);
+      await build({ ...volunteerPage, root, logLevel });
+    },
+  },
   build: {
+    ...output,
     license: { fileName: "licences.md" },
-    outDir: "dist/app",
-    target: "es2023",
     rolldownOptions: {
-      input: ["index.html", "join.html"],
+      treeshake,
       onwarn(warning, warn) {
         // These libraries name Node's modules in code that a browser never runs.
         if (!/externalized for browser .*(@gltf-transform|draco3dgltf|harfbuzzjs)/.test(warning.message)) warn(warning);

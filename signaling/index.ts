@@ -5,13 +5,16 @@ import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import { join } from "node:path";
 import express, { type Express } from "express";
+import { DOOR_INFO_PATH } from "../src/farm/farm-code.ts";
 import { SERVER_INFO_PATH, type ServerInfo } from "../src/farm/server-info.ts";
 import { WATCH_PATH } from "../src/farm/watch-info.ts";
 import { isWildcard, lanAddresses, urlHost } from "./addresses.ts";
 import { alsoServeTls } from "./also-tls.ts";
+import { appFiles } from "./app-files.ts";
 import { Callers, networkOf } from "./callers.ts";
 import { ownCertificate } from "./certificate.ts";
 import { Challenges } from "./challenges.ts";
+import { Doors } from "./doors.ts";
 import { SAFETY_HEADERS } from "./headers.ts";
 import { iceOf } from "./ice.ts";
 import { LIMITS, type Limits } from "./limits.ts";
@@ -105,16 +108,22 @@ function limitConnections(server: Server, limits: Limits, callers: Callers): voi
   });
 }
 
-function addRoutes(app: Express, appFolder: string, info: (request: IncomingMessage) => ServerInfo): void {
+function addRoutes(
+  app: Express,
+  appFolder: string,
+  doors: Doors,
+  info: (request: IncomingMessage) => ServerInfo,
+): void {
   app.use((_request, response, next) => (response.set(SAFETY_HEADERS), next()));
   app.get(`/${SERVER_INFO_PATH}`, (request, response) => {
     // The app may be on a static host, so any site may ask. This machine's addresses are for our own pages alone.
     response.set({ "Cache-Control": "no-store", "Access-Control-Allow-Origin": "*" });
     response.json(request.headers.origin === undefined ? info(request) : { ...info(request), addresses: [] });
   });
-  // These are named by their content. Cached, they let an open page start workers while the server is down.
-  app.use("/assets", express.static(join(appFolder, "assets"), { dotfiles: "ignore", immutable: true, maxAge: "1y" }));
-  app.use(express.static(appFolder, { dotfiles: "ignore" }));
+  app.get(`/${DOOR_INFO_PATH}`, (request, response) => {
+    response.set("Cache-Control", "no-store").json(doors.infoFor(request));
+  });
+  app.use(appFiles(appFolder));
 }
 
 /** Serves the app, signaling and STUN. No scene or pixel passes through it on the way to another machine. */
@@ -123,11 +132,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     throw new Error(`There is no built app in ${options.appFolder}. Run "npm run build".`);
   }
   const ice = iceOf(options.ice ?? [], options.turnSecret);
-  const rules = {
-    limits: { ...LIMITS, ...options.limits },
-    callers: new Callers(options.proxies),
-    challenges: new Challenges(),
-  };
+  const [limits, callers] = [{ ...LIMITS, ...options.limits }, new Callers(options.proxies)];
+  const doors = new Doors(limits, callers, options.publicUrl !== undefined);
+  const rules = { limits, callers, doors, challenges: new Challenges() };
   // In any other mode Express answers a bad request with a stack trace.
   const app = express().set("env", "production").disable("x-powered-by");
   const server = webServer(app, options.tls);
@@ -135,7 +142,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const dropSockets = await addOwnTls(server, options).catch((error: Error) => {
     warnings.push(`No https (${error.message}). Volunteers on the LAN cannot use their GPUs.`);
   });
-  limitConnections(server, rules.limits, rules.callers);
+  limitConnections(server, limits, callers);
   const { address, port } = await listen(server, options.port ?? DEFAULT_PORT, options.host);
 
   const stun = await startStun(port, isWildcard(address) ? "0.0.0.0" : address).catch((error: Error) => {
@@ -146,7 +153,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
   const dropPeers = startPeerServer(server, rules);
   const hasPass = servePassFolder(server, ice.passFolder);
-  addRoutes(app, options.appFolder, (request) => ({
+  addRoutes(app, options.appFolder, doors, (request) => ({
     version: 1,
     addresses: lanAddresses(address),
     stunPort: stun ? port : undefined,

@@ -8,6 +8,8 @@ export const LIMITS = {
   /** Attempts to register, from one address in `registrationWindowMs`. */
   registrationsAnAddress: 1000,
   registrationWindowMs: 10_000,
+  /** Tries at farm codes, from one address in a minute. Finding a given one of the billion would take years. */
+  doorTriesAnAddress: 600,
   messageBytes: 16 * 1024,
   /** What one browser may send. Past it the server reads more slowly, so a busy coordinator loses nothing. */
   bytesASecond: 256 * 1024,

@@ -3,11 +3,13 @@ import express from "express";
 import { ExpressPeerServer, type IClient } from "peer";
 import * as v from "valibot";
 import { WebSocketServer, type WebSocket } from "ws";
+import { isDoorId } from "../src/farm/farm-code.ts";
 import { isCoordinatorId, provenChallenge } from "../src/farm/peer-ids.ts";
 import { SIGNALING_PATH } from "../src/farm/server-info.ts";
 import { PEER_ID, SIGNAL } from "../src/farm/signals.ts";
 import type { Callers } from "./callers.ts";
 import type { Challenges } from "./challenges.ts";
+import type { Doors } from "./doors.ts";
 import type { Limits } from "./limits.ts";
 import { Allowance, Tally } from "./quota.ts";
 
@@ -19,29 +21,30 @@ interface Rules {
   limits: Limits;
   callers: Callers;
   challenges: Challenges;
+  doors: Doors;
 }
 
-function mayHaveId(request: IncomingMessage, challenges: Challenges): boolean {
+function mayHaveId(request: IncomingMessage, { challenges, doors }: Rules): boolean {
   // Read exactly as PeerServer reads it, where the last of a repeated name counts.
   const { id = "", token = "" } = Object.fromEntries(new URL(request.url!, "https://peerjs").searchParams);
+  if (isDoorId(id) && !doors.mayTry(request)) return false;
   if (!isCoordinatorId(id)) return PEER_ID.test(id);
   const challenge = provenChallenge(id, token);
   return challenge !== undefined && challenges.redeem(challenge);
 }
 
 /** Gives the HTTP status that refuses a registration, or undefined to let it in. */
-function gatekeeper({ limits, callers, challenges }: Rules): (request: IncomingMessage) => number | undefined {
+function gatekeeper(rules: Rules): (request: IncomingMessage) => number | undefined {
+  const { limits, callers } = rules;
   const attempts = new Tally(limits.registrationsAnAddress);
   const [ofAddress, ofAll] = [new Tally(limits.peersAnAddress), new Tally(limits.peers)];
   return (request) => {
     const caller = callers.of(request);
-    const forgetAttempt = attempts.take(caller);
-    if (!forgetAttempt) return TOO_MANY;
-    setTimeout(forgetAttempt, limits.registrationWindowMs).unref();
+    if (!attempts.takeFor(caller, limits.registrationWindowMs)) return TOO_MANY;
     const places = [ofAddress.take(caller), ofAll.take("")];
     request.socket.once("close", () => places.forEach((giveBack) => giveBack?.()));
     if (places.includes(undefined)) return TOO_MANY;
-    return mayHaveId(request, challenges) ? undefined : FORBIDDEN;
+    return mayHaveId(request, rules) ? undefined : FORBIDDEN;
   };
 }
 
@@ -69,10 +72,20 @@ function supervise(socket: WebSocket, limits: Limits): void {
   socket.on("close", () => (clearInterval(pinging), clearTimeout(resuming)));
 }
 
+/** By socket, the request that opened it. */
+const requests = new WeakMap<object, IncomingMessage>();
+const requestOf = (client: IClient): IncomingMessage => requests.get(client.getSocket()!)!;
+
 /** Throws to drop a message. PeerServer would queue, without bound, all that is sent to the absent and the slow. */
-function screen(sender: IClient, message: { type: string }, clients: Map<string, IClient>, limits: Limits): void {
+function screen(
+  sender: IClient,
+  message: { type: string },
+  clients: Map<string, IClient>,
+  { limits, doors }: Rules,
+): void {
   if (message.type === "HEARTBEAT") return;
   const { type, src, dst } = v.parse(SIGNAL, message);
+  if (type === "OFFER" && isDoorId(dst) && !doors.mayTry(requestOf(sender))) throw new Error("Too many tries.");
   const receiver = clients.get(dst)?.getSocket();
   if (receiver && receiver.bufferedAmount < limits.unreadBytes) return;
   if (!receiver && type === "OFFER") sender.send({ type: "EXPIRE", src: dst, dst: src });
@@ -81,7 +94,7 @@ function screen(sender: IClient, message: { type: string }, clients: Map<string,
 
 /** Runs PeerServer, which passes offers and answers between browsers. Gives the way to drop them all. */
 export function startPeerServer(server: Server, rules: Rules): () => void {
-  const { limits } = rules;
+  const { limits, doors } = rules;
   const refusalOf = gatekeeper(rules);
   const sockets = new WebSocketServer({
     server,
@@ -92,12 +105,21 @@ export function startPeerServer(server: Server, rules: Rules): () => void {
       decide(status === undefined, status);
     },
   });
-  sockets.on("connection", (socket) => supervise(socket, limits));
+  sockets.on("connection", (socket, request) => {
+    requests.set(socket, request);
+    supervise(socket, limits);
+  });
   const clients = new Map<string, IClient>();
   const peers = ExpressPeerServer(server, { concurrent_limit: limits.peers, createWebSocketServer: () => sockets });
-  peers.on("connection", (client) => clients.set(client.getId(), client));
-  peers.on("disconnect", (client) => clients.delete(client.getId()));
-  peers.on("message", (client, message) => screen(client, message, clients, limits));
+  peers.on("connection", (client) => {
+    clients.set(client.getId(), client);
+    doors.noteArrival(client.getId(), requestOf(client));
+  });
+  peers.on("disconnect", (client) => {
+    clients.delete(client.getId());
+    doors.noteDeparture(client.getId());
+  });
+  peers.on("message", (client, message) => screen(client, message, clients, rules));
   // Without a listener, one client's bad message would end the process.
   peers.on("error", () => {});
   // Mounting starts it. Its HTTP routes, one of which lists peers, are mounted where no request goes.

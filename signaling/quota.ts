@@ -35,6 +35,13 @@ export class Tally {
     return () => this.#add(address, -1);
   }
 
+  /** Whether the address had room for one more. It is handed back after `ms`. */
+  takeFor(address: string, ms: number): boolean {
+    const giveBack = this.take(address);
+    if (giveBack) setTimeout(giveBack, ms).unref();
+    return giveBack !== undefined;
+  }
+
   #add(address: string, change: number): void {
     const count = (this.#counts.get(address) ?? 0) + change;
     if (count === 0) this.#counts.delete(address);

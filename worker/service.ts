@@ -1,7 +1,7 @@
 import { expose, transfer, type Endpoint } from "comlink";
 import type { Scene, Settings } from "../src/scene/index.ts";
 import { findAdapter, nameOf, type GpuChoice } from "./backends/adapter.ts";
-import { gpuBackend } from "./backends/gpu.ts";
+import { stoppableCpu } from "./backends/cpu.ts";
 import type { PixelFormat } from "./finish/develop.ts";
 import { Finisher } from "./finish/finisher.ts";
 import type { Patch, Region } from "./regions.ts";
@@ -31,7 +31,8 @@ export class TraceService {
 
   /** With `gpu`, it traces there and takes several calls at once. */
   async load(scene: Scene, format: PixelFormat, gpu?: GpuChoice): Promise<void> {
-    this.#loaded = await Tracer.load(scene, format, gpu && gpuBackend(await findAdapter(gpu)));
+    const backend = gpu ? (await import("./backends/gpu.ts")).gpuBackend(await findAdapter(gpu)) : stoppableCpu();
+    this.#loaded = await Tracer.load(scene, format, backend);
     this.#finisher = this.#loaded.finisher;
   }
 

@@ -5,7 +5,7 @@ import { Exposer } from "./exposer.ts";
 import { isDenoised, withApron } from "./finish/apron.ts";
 import { PIXEL_WORDS, type PixelFormat } from "./finish/develop.ts";
 import { Finisher } from "./finish/finisher.ts";
-import { FlatExposer } from "./flat/exposer.ts";
+import type { FlatExposer } from "./flat/exposer.ts";
 import { areaOf, cut, paste, type Patch, type Region } from "./regions.ts";
 
 /** Sums take 64 bytes a pixel, so a large region is worked in parts. */
@@ -23,7 +23,9 @@ export class Tracer {
   /** Reads the scene's files, then records and compiles its kernels. */
   static async load(scene: Scene, format: PixelFormat = "bytes", backend: Backend = cpu): Promise<Tracer> {
     const { settings } = scene.document;
-    const exposer = await (settings.integrator === "flat" ? FlatExposer : Exposer).load(scene, format, backend);
+    // Fetched only when needed, which keeps a volunteer's download small.
+    const kind = settings.integrator === "flat" ? (await import("./flat/exposer.ts")).FlatExposer : Exposer;
+    const exposer = await kind.load(scene, format, backend);
     return new Tracer(settings, format, exposer, isDenoised(settings) ? Finisher.load(settings, format) : undefined);
   }
 

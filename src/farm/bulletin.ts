@@ -33,11 +33,12 @@ export class Bulletin {
     this.#stopFollowing = () => (stopReporting(), this.#report(run));
   }
 
-  #report({ options: { ledger } }: Run): void {
+  #report({ options: { ledger, tally } }: Run): void {
     const done = ledger.progress.share;
-    const allPixels = [...this.#members].reduce((sum, { status }) => sum + status.pixels, 0);
-    for (const { channel, status } of this.#members) {
-      send(channel, { type: "progress", done, own: status.pixels / Math.max(1, allPixels) });
+    const credits = new Map(tally.credits.map(({ volunteer, pixels }) => [volunteer, pixels]));
+    const allPixels = [...credits.values()].reduce((sum, pixels) => sum + pixels, 0);
+    for (const { channel, volunteer } of this.#members) {
+      send(channel, { type: "progress", done, own: (credits.get(volunteer) ?? 0) / Math.max(1, allPixels) });
     }
   }
 }

@@ -1,5 +1,6 @@
 import { ed25519 } from "@noble/curves/ed25519.js";
 import { bytesToHex, hexToBytes, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { doorIdOf } from "./farm-code.ts";
 
 const FARM_PREFIX = "farm-";
 const CLAIM = /^([\da-f-]+)\.([\da-f]{64})\.([\da-f]{128})$/;
@@ -21,6 +22,8 @@ export const coordinatorIdOf = (publicKey: Uint8Array): string => FARM_PREFIX + 
 export const isCoordinatorId = (id: string): boolean => id.startsWith(FARM_PREFIX);
 
 export const volunteerIdentity = (): Identity => ({ id: `volunteer-${randomWord()}`, token: randomWord });
+
+export const doorIdentity = (code: string): Identity => ({ id: doorIdOf(code), token: randomWord });
 
 export function coordinatorIdentity(privateKey: Uint8Array): Identity {
   const publicKey = ed25519.getPublicKey(privateKey);

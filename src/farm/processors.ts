@@ -42,12 +42,11 @@ export class Processors {
   }
 
   async #findGpu(): Promise<Gpu | undefined> {
-    const { backend: choice, threads, spareBytes, spawnThread, spawnGpuThread } = this.hardware;
+    const { backend: choice, spareBytes, spawnThread, spawnGpuThread } = this.hardware;
     if (choice === "cpu") return undefined;
     const name = await this.hardware.gpuName(choice).catch(() => undefined);
     if (name === undefined) return undefined;
     this.#hasGpu = true;
-    const thread = { spawn: spawnGpuThread, choice, finishers: finishersFor(threads) };
     const processor: Processor = {
       threads: GPU_SLOTS,
       onGpu: true,
@@ -55,7 +54,12 @@ export class Processors {
         if (!gpuFits(need, spareBytes)) throw new Error("Memory has no room for this scene on the GPU as well.");
         return gpuBytes(need);
       },
-      startWorkers: (slots) => new WorkerPool(spawnThread, slots, thread),
+      startWorkers: (slots) =>
+        new WorkerPool(spawnThread, slots, {
+          spawn: spawnGpuThread,
+          choice,
+          finishers: finishersFor(this.hardware.threads),
+        }),
     };
     return { name, processor };
   }

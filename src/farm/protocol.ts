@@ -82,6 +82,17 @@ export const ANSWER = inbox(
   ]),
 );
 
+/** At a farm's lobby, for a machine that has no link. */
+export const KNOCK = inbox(message("knock", { name: text(MOST_NAME_LENGTH), pledge: bytesOf(32) }));
+export const REVEAL = inbox(message("reveal", { nonce: bytesOf(32) }));
+export const TO_NEWCOMER = inbox(
+  v.variant("type", [
+    message("challenge", { nonce: bytesOf(32), farm: text(MOST_NAME_LENGTH) }),
+    message("admitted", { fragment: text(MOST_REASON_LENGTH) }),
+    message("turned", { reason: v.picklist(["refused", "full", "late", "closed"]) }),
+  ]),
+);
+
 const SCENE_REQUESTS = [
   message("want", { run: serial, chunk, urge }),
   message("got", { run: serial }),
@@ -167,7 +178,10 @@ export type ToVolunteer = MessageIn<typeof TO_VOLUNTEER>;
 export type Hello = MessageIn<typeof HELLO>;
 export type ToSource = MessageIn<typeof TO_SOURCE>;
 export type ToFetcher = MessageIn<typeof TO_FETCHER>;
-export type Message = Hello | MessageIn<typeof ANSWER> | ToCoordinator | ToVolunteer | ToSource | ToFetcher;
+export type ToNewcomer = MessageIn<typeof TO_NEWCOMER>;
+export type Verdict = Exclude<ToNewcomer, { type: "challenge" }>;
+type Introduction = Hello | MessageIn<typeof ANSWER | typeof KNOCK | typeof REVEAL> | ToNewcomer;
+export type Message = Introduction | ToCoordinator | ToVolunteer | ToSource | ToFetcher;
 export type Report = Extract<ToCoordinator, { run: number }>;
 export type Briefing = Extract<ToVolunteer, { type: "job" }>;
 export type SceneRequest = v.InferOutput<(typeof SCENE_REQUESTS)[number]>;

@@ -38,6 +38,7 @@ const GROUPS = {
   },
   preview: async () => (await import("./preview.ts")).benchPreview(),
   coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
+  volunteer: async () => (await import("./volunteer.ts")).benchVolunteer(),
   async farm() {
     const { benchFarm } = await import("./farm.ts");
     const { localSeconds, farmSeconds, frames } = await benchFarm();

@@ -98,7 +98,7 @@ test.skipIf(cannotTest("frozen browsers"))(
     await startJob(coordinator);
     await untilHeld(sleeper);
     const row = volunteerRows(coordinator).filter({
-      hasText: await sleeper.getByText("You appear as").locator("strong").textContent(),
+      hasText: await sleeper.getByLabel("Your name").inputValue(),
     });
     const signal = await lab.signaller(sleeper);
     signal("SIGSTOP");

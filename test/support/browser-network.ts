@@ -63,8 +63,8 @@ class Namespace extends Place {
     super(["nsenter", "--net", `--target=${holder.pid}`]);
   }
 
-  shell(script: string): void {
-    execFileSync(this.prefix[0], [...this.prefix.slice(1), "sh", "-ec", script]);
+  shell(script: string): string {
+    return execFileSync(this.prefix[0], [...this.prefix.slice(1), "sh", "-ec", script], { encoding: "utf8" });
   }
 
   override close(): void {

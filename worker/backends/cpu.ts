@@ -1,6 +1,6 @@
 import { shutterInstants } from "../../src/scene/pose.ts";
 import { Splitter } from "../accel/splitter.ts";
-import { Film } from "../kernel/film.ts";
+import { Film, type Batch } from "../kernel/film.ts";
 import { floatsIn } from "../lanes/index.ts";
 import { compileToWasm, type WasmKernel } from "../lanes/wasm/index.ts";
 import type { Backend, Runner } from "./backend.ts";
@@ -11,34 +11,66 @@ const REGISTERS_OF_RAYS = 2;
 const SAMPLES_PER_CALL = 4096;
 /** Lanes finish their last pixels at different times; a call needs enough pixels for that not to matter. */
 const FEWEST_PIXELS_PER_CALL = 256;
+/** A call cannot be interrupted, so it has fewer pixels still if each takes very many samples. */
+const MOST_SAMPLES_PER_CALL = 65_536;
+const LONGEST_TASK_MS = 100;
 /** A small film stays in the cache. */
 const SHARP_FILM = { pixels: 16_384, pauses: false };
 /** Each filling of the film poses the scene for every instant. */
 const BLURRED_FILM = { pixels: 131_072, pauses: true };
 
+/** Runs the kernel over a batch, and yields after each call. */
+function* callsOver(batch: Batch, { words, run, invocations }: WasmKernel, film: Film): Generator<void> {
+  const { first, count, slot, samples } = batch;
+  const described = floatsIn(words(film.batch));
+  const pixelsIn = (allSamples: number): number =>
+    invocations * Math.floor(allSamples / invocations / (samples[1] - samples[0]));
+  const fewest = Math.min(FEWEST_PIXELS_PER_CALL, pixelsIn(MOST_SAMPLES_PER_CALL));
+  const perCall = Math.max(invocations, fewest, pixelsIn(SAMPLES_PER_CALL));
+  for (let done = 0; done < count; done += perCall) {
+    const call = { ...batch, first: first + done, slot: slot + done, count: Math.min(perCall, count - done) };
+    described.set(Film.describe(call, invocations));
+    run();
+    yield;
+  }
+}
+
+type MakeCalls = (calls: Generator<void>) => Promise<void> | void;
+
 /** Apart, so that the runner does not keep its program alive. */
-const runnerOf = ({ words, run, invocations }: WasmKernel, film: Film): Runner => ({
-  words,
+const runnerOf = (kernel: WasmKernel, film: Film, makeCalls: MakeCalls): Runner => ({
+  words: kernel.words,
   send() {},
-  trace(batch) {
-    const { first, count, slot, samples } = batch;
-    const described = floatsIn(words(film.batch));
-    const perCall = Math.max(
-      FEWEST_PIXELS_PER_CALL,
-      invocations * Math.floor(SAMPLES_PER_CALL / invocations / (samples[1] - samples[0])),
-    );
-    for (let done = 0; done < count; done += perCall) {
-      const call = { ...batch, first: first + done, slot: slot + done, count: Math.min(perCall, count - done) };
-      described.set(Film.describe(call, invocations));
-      run();
-    }
-  },
-  read: (start, target) => target.set(words(film.pixels).subarray(start, start + target.length)),
+  trace: (batch) => makeCalls(callsOver(batch, kernel, film)),
+  read: (start, target) => target.set(kernel.words(film.pixels).subarray(start, start + target.length)),
+});
+
+const backendOf = (makeCalls: MakeCalls): Backend => ({
+  filmFor: (settings) => (shutterInstants(settings).length > 1 ? BLURRED_FILM : SHARP_FILM),
+  compile: ({ program, buffers, film }) =>
+    runnerOf(compileToWasm(program, buffers, REGISTERS_OF_RAYS, Splitter.giveUpMemory()), film, makeCalls),
 });
 
 /** WebAssembly SIMD, on this thread. */
-export const cpu: Backend = {
-  filmFor: (settings) => (shutterInstants(settings).length > 1 ? BLURRED_FILM : SHARP_FILM),
-  compile: ({ program, buffers, film }) =>
-    runnerOf(compileToWasm(program, buffers, REGISTERS_OF_RAYS, Splitter.giveUpMemory()), film),
-};
+export const cpu = backendOf((calls) => void [...calls]);
+
+/** For a thread that may be ended. Chromium lets one that is in the middle of a task go on for two more seconds. */
+export function stoppableCpu(): Backend {
+  let taskBeganMs = performance.now();
+  return backendOf(async (calls) => {
+    while (!calls.next().done) {
+      if (performance.now() - taskBeganMs < LONGEST_TASK_MS) continue;
+      await nextTask();
+      taskBeganMs = performance.now();
+    }
+  });
+}
+
+/** A timer would waste milliseconds. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { encode } from "uqr";
   import { formatMeeting } from "../../farm/meeting.ts";
+  import { MOST_NAME_LENGTH } from "../../farm/protocol.ts";
   import { isLoopbackHost } from "../../farm/server-info.ts";
   import type { Farm } from "./farm.svelte.ts";
+  import LabDoor from "./LabDoor.svelte";
   import { Preference } from "./preference.svelte.ts";
   import Signaling from "./Signaling.svelte";
 
-  const { farm }: { farm: Farm } = $props();
+  let { farm }: { farm: Farm } = $props();
   const preferred = new Preference<string>("address");
   let copied = $state<string>();
   let field: HTMLInputElement | undefined = $state();
@@ -28,6 +30,10 @@
   const folder = $derived(folders.find((candidate) => candidate === preferred.value) ?? folders[0]);
   const search = $derived(formatMeeting(listing.meeting));
   const link = $derived(`${folder}join.html${search && `?${search}`}${farm.fragment}`);
+  /** Nobody could type the relay's folder, and a browser assumes plain http. */
+  const shortAddress = $derived(
+    search ? `${folder}join.html?${search}` : `${folder.replace(/^http:\/\/|relay-[\da-f]{24}\/$/g, "")}join`,
+  );
   const code = $derived(encode(link, { border: 3 }));
   const modules = $derived(
     code.data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : ""))).join(""),
@@ -80,9 +86,17 @@
   {:else if listing.state === "registered" && isLoopbackHost(new URL(folder).hostname)}
     <p class="muted">This page is not served on a network, so the link works on this machine only.</p>
   {/if}
+  <label class="field">
+    Farm name
+    <input type="text" maxlength={MOST_NAME_LENGTH} placeholder="What volunteers see" bind:value={farm.name} />
+  </label>
+  <LabDoor reception={farm.reception} address={shortAddress} />
 {/if}
 <!-- Tabfarm's own server lets its pages talk to no other. -->
-{#if !isOwnServer || listing.state === "no server there"}<Signaling {listing} />{/if}
+{#if !isOwnServer || listing.state === "no server there"}<Signaling
+    {listing}
+    onMove={() => farm.reception.reopen()}
+  />{/if}
 
 <style>
   .invitation {

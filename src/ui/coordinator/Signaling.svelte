@@ -4,7 +4,7 @@
   import { formatMeeting, parseMeeting, type Meeting } from "../../farm/meeting.ts";
   import type { Listing } from "./listing.svelte.ts";
 
-  const { listing }: { listing: Listing } = $props();
+  const { listing, onMove }: { listing: Listing; onMove: () => void } = $props();
   const current = untrack(() => listing.meeting);
   let kind = $state<Meeting["kind"]>(current.kind === "own" ? "tabfarm" : current.kind);
   let url = $state(current.kind === "tabfarm" || current.kind === "peerjs" ? current.url : "");
@@ -16,6 +16,7 @@
     fault = undefined;
     try {
       listing.moveTo(parseMeeting(formatMeeting({ kind, url, stun: stun.trim() }), location.href));
+      onMove();
     } catch (error) {
       fault = messageOf(error);
     }

@@ -21,6 +21,7 @@ import { Downloads } from "./downloads.svelte.ts";
 import { Listing } from "./listing.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
 import { Preference } from "./preference.svelte.ts";
+import { Reception } from "./reception.svelte.ts";
 
 const LOCK = "tabfarm-coordinator";
 const REFRESH_MS = 100;
@@ -46,6 +47,11 @@ export class Farm {
   shownId = $state<string>();
 
   readonly listing = new Listing();
+  readonly reception = new Reception({
+    farmName: () => this.name.trim(),
+    fragment: () => this.fragment,
+    meeting: () => this.listing.meeting,
+  });
   readonly release = new Release();
   readonly store = new FarmStore();
   readonly #coordinator = new Coordinator({
@@ -58,6 +64,7 @@ export class Farm {
   readonly notifier = new Notifier();
   readonly #stock = new SceneStock({ clock });
   readonly #machine = new Machine();
+  readonly #name = new Preference<string>("farm-name");
   readonly #local = new Preference<"on" | "off">("render-here");
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a cache, filled while the page is drawn
   readonly #downloads = new Map<string, Downloads>();
@@ -82,6 +89,15 @@ export class Farm {
 
   get shownFolder(): Folder | undefined {
     return this.folders.all.find(({ id }) => id === this.shownId);
+  }
+
+  /** What volunteers are told that the farm is called. */
+  get name(): string {
+    return this.#name.value ?? "";
+  }
+
+  set name(name: string) {
+    this.#coordinator.crew.bulletin.nameFarm((this.#name.value = name));
   }
 
   get rendersHere(): boolean {
@@ -207,6 +223,8 @@ export class Farm {
     const { job } = this.jobs.find(({ state }) => state === "running") ?? latest ?? {};
     this.shownId = job?.folderId ?? job?.id;
     this.#applyLocal();
+    this.#coordinator.crew.bulletin.nameFarm(this.name);
+    this.reception.reopen();
     const admit = admitWithLink(this.#coordinator, keys, () => (this.hasMetOtherRelease = true));
     this.listing.open(keys, (wire, fingerprints) => {
       this.hasHadCaller = true;

@@ -16,10 +16,10 @@ const askedFor = (name: string): number => Number(inAddress(name));
 export const backendChoice = (): BackendChoice =>
   BACKEND_CHOICES.find((choice) => choice === inAddress("backend")) ?? "auto";
 
-/** A thread for each core, unless the page's address has `?threads=N`. */
-export function threadCount(): number {
+/** A thread for each core, or `usual`, unless the page's address has `?threads=N`. */
+export function threadCount(usual = navigator.hardwareConcurrency): number {
   const asked = Math.floor(askedFor("threads"));
-  return Math.min(MOST_THREADS, asked >= 1 ? asked : navigator.hardwareConcurrency);
+  return Math.min(MOST_THREADS, asked >= 1 ? asked : usual);
 }
 
 /** Browsers that give a figure for memory may give this one for anything larger. */

@@ -1,59 +1,115 @@
 import { ChunkCache } from "../../farm/chunk-cache.ts";
-import { systemClock as clock } from "../../farm/clock.ts";
-import { messageOf } from "../../farm/errors.ts";
-import { parseFragment } from "../../farm/link.ts";
-import { directionsTo, parseMeeting, type Meeting } from "../../farm/meeting.ts";
+import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
+import { formatFragment, type Invitation } from "../../farm/link.ts";
+import { directionsTo, type Meeting } from "../../farm/meeting.ts";
 import { stayJoined, type Dial } from "../../farm/membership.ts";
 import { coordinatorIdOf, volunteerIdentity } from "../../farm/peer-ids.ts";
 import { Switchboard } from "../../farm/peerjs.ts";
+import { finishersFor } from "../../farm/pool.ts";
 import { SceneStock } from "../../farm/stock.ts";
 import { MOST_CALLERS } from "../../farm/uploads.ts";
-import { Volunteer, type TracedLease, type VolunteerStatus } from "../../farm/volunteer.ts";
-import type { Settings } from "../../scene/index.ts";
+import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus } from "../../farm/volunteer.ts";
 import { indexedDbShelf } from "../../store/shelf.ts";
-import { Easel } from "../shared/easel.ts";
 import { Machine, type Processor } from "../shared/machine.ts";
-import { threadCount } from "../shared/workers.ts";
+import { Battery } from "./battery.svelte.ts";
+import type { Choices } from "./choices.svelte.ts";
+import { Kept } from "./kept.ts";
+import { Mosaic } from "./mosaic.svelte.ts";
 import { ownKeyFor } from "./own-key.ts";
 
-const COLOURS = "Amber Azure Coral Copper Indigo Ivory Jade Lilac Olive Ruby Silver Teal".split(" ");
-const ANIMALS = "badger crane finch fox hare heron lynx moth otter owl seal wren".split(" ");
 /** The number is the version of the keys and records. */
 const CACHE_DATABASE = "tabfarm-chunks-1";
-/** Showing every tile of a fast job would take time from tracing it. */
-const LEAST_MS_BETWEEN_FRAMES = 500;
 
-const anyOf = (words: string[]): string => words[Math.floor(Math.random() * words.length)];
-
-/** This tab's stay in a farm. */
-export class Visit {
-  readonly name = `${anyOf(COLOURS)} ${anyOf(ANIMALS)}`;
-  readonly threads = threadCount();
-  linkFault = $state<string>();
-  meeting = $state.raw<Meeting>();
+/** The CPU or the GPU, each a volunteer with a connection of its own. */
+class Hand {
+  status = $state.raw<VolunteerStatus>({ activity: "idle" });
+  news = $state.raw<FarmNews>();
   isConnected = $state(false);
   /** Why it is not connected. */
   trouble = $state<string>();
-  status = $state.raw<VolunteerStatus>({ activity: "idle" });
-  gpu = $state.raw<{ name: string; status: VolunteerStatus }>();
-  /** This page over https, where plain http hides the GPU and the server offers both. */
-  secureLink = $state<string>();
-  tiles = $state(0);
-  canvas?: HTMLCanvasElement;
-  #shown?: { easel: Easel; settings: Settings; frame: number; sinceMs: number };
+  readonly volunteer: Volunteer;
 
-  constructor(fragment: string) {
-    try {
-      this.#join(fragment);
-    } catch (error) {
-      this.linkFault = messageOf(error);
-    }
+  constructor(options: VolunteerOptions) {
+    const onStatus = (status: VolunteerStatus): void => void (this.status = status);
+    this.volunteer = new Volunteer({ ...options, onStatus, onNews: (news) => (this.news = news) });
   }
 
-  #join(fragment: string): void {
-    const invitation = parseFragment(fragment);
-    const meeting = (this.meeting = parseMeeting(location.search, location.href));
+  readonly onTrouble = (reason?: string): void => {
+    this.trouble = reason;
+    this.isConnected = reason === undefined;
+  };
+}
+
+/** This tab's stay in a farm. It is made while a component starts, and ends with it. */
+export class Visit {
+  readonly mosaic = new Mosaic();
+  readonly battery = new Battery();
+  readonly cpu: Hand;
+  gpu = $state.raw<{ name: string; hand: Hand }>();
+  /** This page over https, where plain http hides the GPU and the server offers both. */
+  secureLink = $state<string>();
+  /** A reload must not undo a pause. */
+  readonly #keptPause: Kept;
+  #isPausedByHand = $state(false);
+  readonly #machine = new Machine();
+  readonly #departures: Cancel[] = [];
+  #hasLeft = false;
+
+  constructor(
+    readonly invitation: Invitation,
+    readonly meeting: Meeting,
+    readonly choices: Choices,
+  ) {
     const coordinatorId = coordinatorIdOf(invitation.publicKey);
+    this.#keptPause = new Kept(`paused/${coordinatorId}`, "tab");
+    this.#isPausedByHand = this.#keptPause.get() !== undefined;
+    const enlist = this.#connect(coordinatorId);
+    this.cpu = enlist(this.#machine.cpu(choices.cores), this.isPaused);
+    void this.#machine.gpu.then((gpu) => {
+      if (gpu && !this.#hasLeft) this.gpu = { name: gpu.name, hand: enlist(gpu.processor, this.#isGpuPaused) };
+    });
+    $effect(() => this.#applyChoices());
+    $effect(() => {
+      if (this.cpu.isConnected) void this.#offerHttps().catch(() => {});
+    });
+    $effect(() => () => this.leave());
+  }
+
+  get isPaused(): boolean {
+    return this.#isPausedByHand || this.battery.forbidsWork;
+  }
+
+  /** How far the latest job is, and how much of that came from this machine. */
+  get progress(): FarmNews["progress"] {
+    const [cpu, gpu] = [this.cpu, this.gpu?.hand].map((hand) => hand?.news?.progress);
+    return cpu && { done: cpu.done, own: Math.min(1, cpu.own + (gpu?.own ?? 0)) };
+  }
+
+  get #isGpuPaused(): boolean {
+    return this.isPaused || !this.choices.usesGpu;
+  }
+
+  pause(): void {
+    this.#isPausedByHand = true;
+    this.#keptPause.set("yes");
+  }
+
+  /** Goes on even if the battery is low. */
+  resume(): void {
+    this.#isPausedByHand = false;
+    this.#keptPause.set(undefined);
+    this.battery.isIgnored = this.battery.isLow;
+  }
+
+  /** Hangs up, so that the coordinator need not wait to learn that the leases are free. */
+  leave(): void {
+    this.#hasLeft = true;
+    for (const depart of this.#departures.splice(0)) depart();
+  }
+
+  /** Gives the way to bring a processor into the farm. */
+  #connect(coordinatorId: string): (processor: Processor, isPaused: boolean) => Hand {
+    const { invitation, meeting } = this;
     const identity = volunteerIdentity();
     const stock = new SceneStock({
       clock,
@@ -67,48 +123,33 @@ export class Visit {
       onWire: stock.answer,
       mostCallers: MOST_CALLERS,
     });
+    this.#departures.push(() => switchboard.close());
     const dial: Dial = (onWire, onFailure) => switchboard.dial(coordinatorId, onWire, onFailure);
     const terms = { invitation, privateKey: ownKeyFor(coordinatorId), kernel: KERNEL_VERSION, clock, dial };
-    const onTile = (traced: TracedLease): void => {
-      this.tiles++;
-      this.#show(traced);
+    return (processor, isPaused) => {
+      const { name } = this.choices;
+      const hand = new Hand({ name, isPaused, stock, onTile: (traced) => this.mosaic.add(traced), ...processor });
+      this.#departures.push(stayJoined({ ...terms, volunteer: hand.volunteer, onTrouble: hand.onTrouble }));
+      return hand;
     };
-    const volunteerOn = (processor: Processor, onStatus: (status: VolunteerStatus) => void): Volunteer =>
-      new Volunteer({ name: this.name, stock, onStatus, onTile, ...processor });
-    const machine = new Machine();
-    stayJoined({
-      ...terms,
-      volunteer: volunteerOn(machine.cpu(this.threads), (status) => (this.status = status)),
-      onTrouble: (reason) => {
-        this.trouble = reason;
-        this.isConnected = reason === undefined;
-        if (this.isConnected) void this.#offerHttps(meeting).catch(() => {});
-      },
-    });
-    void machine.gpu.then((gpu) => {
-      if (!gpu) return;
-      const volunteer = volunteerOn(gpu.processor, (status) => (this.gpu = { name: gpu.name, status }));
-      stayJoined({ ...terms, volunteer, onTrouble() {} });
-    });
   }
 
-  async #offerHttps(meeting: Meeting): Promise<void> {
-    if (isSecureContext || meeting.kind !== "own" || this.secureLink) return;
-    const { server } = await directionsTo(meeting);
+  #applyChoices(): void {
+    const { name, cores } = this.choices;
+    const { hardware } = this.#machine;
+    const gpu = this.gpu?.hand.volunteer;
+    // The threads that denoise a GPU's tiles are counted as its workers start.
+    if (finishersFor(cores) !== finishersFor(hardware.threads)) gpu?.change({ isPaused: true });
+    hardware.threads = cores;
+    this.cpu.volunteer.change({ name, threads: cores, isPaused: this.isPaused });
+    gpu?.change({ name, isPaused: this.#isGpuPaused });
+  }
+
+  async #offerHttps(): Promise<void> {
+    if (isSecureContext || this.meeting.kind !== "own") return;
+    const { server } = await directionsTo(this.meeting);
     // Any other port is a proxy's.
-    if (server?.httpsPort === Number(location.port)) this.secureLink = location.href.replace("http:", "https:");
-  }
-
-  #show({ frame, region, tile, settings }: TracedLease): void {
-    if (!this.canvas || document.hidden) return;
-    const nowMs = clock.nowMs();
-    if (this.#shown?.settings !== settings) {
-      this.#shown = { easel: new Easel(this.canvas, settings), settings, frame, sinceMs: nowMs };
-    } else if (frame !== this.#shown.frame) {
-      if (nowMs - this.#shown.sinceMs < LEAST_MS_BETWEEN_FRAMES) return;
-      this.#shown = { ...this.#shown, frame, sinceMs: nowMs };
-      this.#shown.easel.dim();
-    }
-    this.#shown.easel.paint(region, tile);
+    if (server?.httpsPort !== Number(location.port)) return;
+    this.secureLink = `https://${location.host}${location.pathname}${location.search}${formatFragment(this.invitation)}`;
   }
 }

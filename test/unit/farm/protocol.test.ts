@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeBounded } from "../../../src/farm/packed.ts";
 import { ANSWER, decodeMessage, HELLO, TO_COORDINATOR, TO_VOLUNTEER } from "../../../src/farm/protocol.ts";
-import { TO_FETCHER, TO_SOURCE } from "../../../src/farm/protocol.ts";
+import { KNOCK, REVEAL, TO_FETCHER, TO_NEWCOMER, TO_SOURCE } from "../../../src/farm/protocol.ts";
 
 const RUNS = { seed: 1, numRuns: 1000 };
 const MALFORMED = "The other side sent a malformed message.";
-const INBOXES = [HELLO, ANSWER, TO_COORDINATOR, TO_VOLUNTEER, TO_SOURCE, TO_FETCHER];
+const INBOXES = [HELLO, ANSWER, KNOCK, REVEAL, TO_NEWCOMER, TO_COORDINATOR, TO_VOLUNTEER, TO_SOURCE, TO_FETCHER];
 
 const bytes = (length) => fc.uint8Array({ minLength: length, maxLength: length ?? 20 });
 const [serial, small, text] = [fc.maxSafeNat(), fc.integer({ min: 1, max: 256 }), fc.string({ maxLength: 40 })];
@@ -27,6 +27,11 @@ const KINDS = [
   ],
   [ANSWER, "welcome", { signature: bytes(64) }],
   [ANSWER, "refused", { reason: fc.constantFrom("secret", "release", "blocked") }],
+  [KNOCK, "knock", { name: text, pledge: bytes(32) }],
+  [REVEAL, "reveal", { nonce: bytes(32) }],
+  [TO_NEWCOMER, "challenge", { nonce: bytes(32), farm: text }],
+  [TO_NEWCOMER, "admitted", { fragment: text }],
+  [TO_NEWCOMER, "turned", { reason: fc.constantFrom("refused", "full", "late", "closed") }],
   [TO_COORDINATOR, "offer", { name: text, threads: small, address }],
   [TO_COORDINATOR, "rename", { name: text }],
   [TO_COORDINATOR, "amend", { threads: small, isPaused: fc.boolean() }],
@@ -85,6 +90,7 @@ test("a message that is cut short, runs on, or has a field of the wrong kind is 
   const odd = fc.constantFrom(null, NaN, -1, Infinity, true, [1], {}, new Date(0), "x".repeat(501));
   const property = fc.property(anyMessage, fc.nat(), odd, ({ box, message }, where, value) => {
     const [whole, fields] = [encode(message), Object.keys(message)];
+    fc.pre(!(value === true && fields[where % fields.length] === "isPaused"));
     const spoiled = encode({ ...message, [fields[where % fields.length]]: value });
     for (const bad of [whole.subarray(0, where % whole.length), Uint8Array.of(...whole, 0), spoiled]) {
       expect(() => decodeMessage(box, bad)).toThrow(MALFORMED);

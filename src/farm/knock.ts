@@ -1,0 +1,58 @@
+import { randomBytes } from "@noble/hashes/utils.js";
+import { Channel } from "./channel.ts";
+import type { Cancel, Clock } from "./clock.ts";
+import { parseFragment } from "./link.ts";
+import { matchCode, pledgeOf } from "./match-code.ts";
+import type { Dial } from "./membership.ts";
+import { MOST_NAME_LENGTH, receive, send, TO_NEWCOMER, type ToNewcomer, type Verdict } from "./protocol.ts";
+import type { OnWire } from "./wire.ts";
+
+export type Outcome = Verdict | { type: "lost"; reason: string };
+
+export interface KnockOptions {
+  name: string;
+  clock: Clock;
+  dial: Dial;
+  onWaiting(this: void, waiting: { farm: string; code: string }): void;
+  /** Called once, unless the knock is cancelled first. */
+  onOutcome(this: void, outcome: Outcome): void;
+}
+
+/** Asks once at a farm's lobby for its link. */
+export function knock({ name, clock, dial, onWaiting, onOutcome }: KnockOptions): Cancel {
+  let isOver = false;
+  let channel: Channel | undefined;
+  const cancel = (): void => {
+    isOver = true;
+    channel?.close("The newcomer left.");
+  };
+  const end = (outcome: Outcome): void => {
+    if (isOver) return;
+    cancel();
+    onOutcome(outcome);
+  };
+  const lost = (reason: string): void => end({ type: "lost", reason });
+  const onWire: OnWire = (wire, fingerprints) => {
+    if (isOver) return wire.close();
+    const opened = (channel = new Channel(wire, clock));
+    const own = { fingerprint: fingerprints.local, nonce: randomBytes(32) };
+    let hasCode = false;
+    const hear = (message: ToNewcomer): void => {
+      if (message.type === "turned") return end(message);
+      // A second challenge would let the other side choose the code, now that it knows this nonce.
+      if (hasCode !== (message.type === "admitted")) throw new Error("The coordinator spoke out of turn.");
+      if (message.type === "admitted") {
+        parseFragment(message.fragment);
+        return end(message);
+      }
+      hasCode = true;
+      const code = matchCode({ fingerprint: fingerprints.remote, nonce: message.nonce }, own);
+      send(opened, { type: "reveal", nonce: own.nonce });
+      onWaiting({ farm: message.farm, code });
+    };
+    receive(opened, TO_NEWCOMER, hear, lost);
+    send(opened, { type: "knock", name: name.slice(0, MOST_NAME_LENGTH), pledge: pledgeOf(own.nonce) });
+  };
+  dial(onWire, lost);
+  return cancel;
+}

@@ -1,0 +1,20 @@
+<script lang="ts">
+  import { MOST_NAME_LENGTH } from "../../farm/protocol.ts";
+  import type { Choices } from "./choices.svelte.ts";
+
+  let { choices }: { choices: Choices } = $props();
+  /** What is being typed, which may be blank or end in a space. */
+  let typed = $state<string>();
+</script>
+
+<label class="field">
+  Your name in the farm
+  <input
+    type="text"
+    maxlength={MOST_NAME_LENGTH}
+    autocomplete="off"
+    value={typed ?? choices.name}
+    oninput={({ currentTarget }) => (choices.name = typed = currentTarget.value)}
+    onblur={() => (typed = undefined)}
+  />
+</label>

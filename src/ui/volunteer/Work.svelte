@@ -1,0 +1,173 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { systemClock as clock } from "../../farm/clock.ts";
+  import { REFUSALS } from "../../farm/handshake.ts";
+  import type { Invitation } from "../../farm/link.ts";
+  import type { Meeting } from "../../farm/meeting.ts";
+  import { counted, percent } from "../shared/words.ts";
+  import type { Choices } from "./choices.svelte.ts";
+  import Limits from "./Limits.svelte";
+  import { Visit } from "./visit.svelte.ts";
+  import { stayAwake } from "./wake-lock.ts";
+
+  /** A farm that has gone for good must not keep a screen on all night. */
+  const AWAKE_WITHOUT_FARM_MS = 5 * 60_000;
+
+  interface Props {
+    invitation: Invitation;
+    meeting: Meeting;
+    choices: Choices;
+    /** For a machine that was let in at the door, and has no link of its own. */
+    onLeave?: () => void;
+  }
+  const { invitation, meeting, choices, onLeave }: Props = $props();
+  const visit = untrack(() => new Visit(invitation, meeting, choices));
+  const { cpu, mosaic, battery } = visit;
+  const { activity, jobName, problem, threads } = $derived(cpu.status);
+  const { progress, isPaused } = $derived(visit);
+
+  const headline = $derived.by(() => {
+    if (isPaused || activity === "paused") return "Paused";
+    if (!cpu.isConnected) return "Looking for the farm";
+    return {
+      idle: "Connected, and waiting for a job",
+      loading: `Loading ${jobName}`,
+      working: `Rendering ${jobName}`,
+      failed: `This machine cannot render ${jobName}`,
+    }[activity];
+  });
+  const share = (own: number): string => (own > 0 && own < 0.005 ? "<1%" : `${Math.round(100 * own)}%`);
+
+  $effect(() => {
+    if (jobName !== undefined) mosaic.turnOver();
+  });
+  $effect(() => {
+    if (cpu.trouble === REFUSALS.secret) onLeave?.();
+  });
+
+  let isFarmGone = $state(false);
+  let isAwake = $state(false);
+  $effect(() => {
+    if (!cpu.isConnected) return clock.after(AWAKE_WITHOUT_FARM_MS, () => (isFarmGone = true));
+    isFarmGone = false;
+  });
+  $effect(() => {
+    if (!isPaused && !isFarmGone) return stayAwake((isHeld) => (isAwake = isHeld));
+  });
+</script>
+
+<svelte:window onpagehide={() => visit.leave()} />
+<svelte:head><title>{headline} · Tabfarm</title></svelte:head>
+
+<main class="stack">
+  <section class="card stack">
+    <div class="top">
+      <div>
+        <p class="muted whose">
+          {#if cpu.news?.name}For <strong><bdi>{cpu.news.name}</bdi></strong>, a{:else}For the{/if}
+          farm at {new URL(meeting.url).host}
+        </p>
+        <h2 class="title" aria-live="polite">{headline}</h2>
+      </div>
+      <button class={{ primary: isPaused }} onclick={() => (isPaused ? visit.resume() : visit.pause())}>
+        {battery.forbidsWork ? "Go on anyway" : isPaused ? "Resume" : "Pause"}
+      </button>
+    </div>
+    {#if battery.forbidsWork}
+      <p class="notice" role="status">The battery is low, so this tab rests until it is charging.</p>
+    {/if}
+    {#if cpu.trouble}
+      <p class="notice" role="status">{cpu.trouble} This tab keeps trying.</p>
+    {:else if problem}
+      <p class="notice error" role="alert">{problem}</p>
+    {/if}
+    {#if threads !== undefined && threads < choices.cores && activity === "working"}
+      <p class="notice" role="status">
+        This scene is large, so memory allows {counted(threads, "thread")} of {choices.cores}.
+      </p>
+    {/if}
+    <div hidden={mosaic.frame === undefined} role="img" aria-label="The tiles that this tab traced">
+      <canvas class={["picture", { resting: isPaused }]} bind:this={mosaic.canvas}></canvas>
+    </div>
+    {#if mosaic.frame === undefined}<p class="empty muted">The tiles that this machine renders appear here.</p>{/if}
+    <dl>
+      <div>
+        <dt class="muted">Tiles sent</dt>
+        <dd>{mosaic.tiles.toLocaleString("en")}</dd>
+      </div>
+      <div>
+        <dt class="muted">Your share</dt>
+        <dd>{progress ? share(progress.own) : "–"}</dd>
+      </div>
+      <div>
+        <dt class="muted">Job done</dt>
+        <dd>{progress ? `${percent(progress.done)}%` : "–"}</dd>
+      </div>
+    </dl>
+  </section>
+
+  <section class="card stack"><Limits {visit} {choices} /></section>
+
+  <section class="about stack muted">
+    <p>
+      This tab uses {counted(choices.cores, "core")}{visit.gpu && choices.usesGpu ? ", the GPU" : ""}, some memory and
+      the network, and keeps up to 1 GB of scenes in the browser's storage.
+      {#if isAwake}It keeps the screen on.{/if}
+      Nothing is installed, and closing the tab stops it all.
+    </p>
+    <p>
+      You can see the scene that you render, so treat it as its owner would wish. The farm sees your name here and your
+      network address, and none of your files.
+    </p>
+    {#if onLeave}<div><button onclick={onLeave}>Leave this farm</button></div>{/if}
+  </section>
+</main>
+
+<style>
+  .top {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    gap: 1rem;
+    align-items: center;
+  }
+  .top button {
+    min-width: 6rem;
+    min-height: 2.75rem;
+  }
+  .whose {
+    overflow-wrap: anywhere;
+  }
+  .whose strong {
+    color: var(--text);
+  }
+  .picture {
+    max-height: 50vh;
+  }
+  .resting {
+    opacity: 0.45;
+  }
+  .empty {
+    display: grid;
+    place-items: center;
+    aspect-ratio: 16 / 7;
+    padding: 1rem;
+    border-radius: 10px;
+    background: var(--well);
+    text-align: center;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
+    margin: 0;
+    text-align: center;
+  }
+  dd {
+    margin: 0;
+    font-size: 1.5rem;
+    font-variant-numeric: tabular-nums;
+    font-weight: 600;
+  }
+  .about {
+    padding: 0.3rem 1.1rem;
+  }
+</style>

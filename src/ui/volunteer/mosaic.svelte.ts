@@ -1,0 +1,33 @@
+import type { TracedLease } from "../../farm/volunteer.ts";
+import { Easel } from "../shared/easel.ts";
+
+/** Showing every frame of a fast job would take time from tracing it. */
+const LEAST_MS_BETWEEN_FRAMES = 500;
+
+/** The tiles that this tab has sent, in their places. */
+export class Mosaic {
+  tiles = $state(0);
+  /** The frame on show. */
+  frame = $state<number>();
+  canvas?: HTMLCanvasElement;
+  #shown?: { easel: Easel; size: string; sinceMs: number };
+
+  add({ frame, region, tile, settings }: TracedLease): void {
+    this.tiles++;
+    if (!this.canvas || document.hidden) return;
+    const [sinceMs, size] = [performance.now(), `${settings.width} ${settings.height}`];
+    if (this.#shown?.size !== size) this.#shown = { easel: new Easel(this.canvas, settings), size, sinceMs };
+    else if (frame !== this.frame) {
+      if (sinceMs - this.#shown.sinceMs < LEAST_MS_BETWEEN_FRAMES) return;
+      this.#shown.sinceMs = sinceMs;
+      this.#shown.easel.dim();
+    }
+    this.frame = frame;
+    this.#shown.easel.paint(region, tile);
+  }
+
+  /** The next tile is of another job, and starts a new picture. */
+  turnOver(): void {
+    this.#shown = undefined;
+  }
+}
