@@ -17,10 +17,14 @@ export interface SceneGroup {
 
 /** A course's site hands the teacher one zip of the students' zips. */
 const DEEPEST_ZIP = 2;
-const QUOTED_MODEL = /["'`]([^"'`\n]{1,1024}\.(?:glb|gltf|obj))["'`]/gi;
+/** A model's path, or a module's. */
+const QUOTED_PATH = /["'`]([^"'`\n]{1,1024}\.(?:glb|gltf|obj)|\.\.?\/[^"'`\n]{1,1024})["'`]/gi;
 
 const folded = (path: string): string => normalPath(path).toLowerCase();
-const textIn = ({ bytes }: InputFile): string => new TextDecoder().decode(bytes);
+/** An import may leave out a module's extension, or give that of JavaScript. */
+const asImported = (path: string): string => folded(path).replace(/(\/index)?\.m?[jt]s$/, "");
+/** Words are found in UTF-16 too, so that such a file is refused with the cause. */
+const textIn = ({ bytes }: InputFile): string => new TextDecoder().decode(bytes).replaceAll("\0", "");
 
 /** From its own outward, each with its closing slash. The last is "". */
 function foldersAround({ name }: InputFile): string[] {
@@ -45,8 +49,8 @@ const failing = (name: string, error: Error): InputFile => ({
 });
 
 function isScene(file: InputFile): boolean {
-  const holdsOne = (): boolean =>
-    isScriptName(file.name) ? isSceneScript(file) : !isJsonName(file.name) || /"(camera|objects)"/.test(textIn(file));
+  const sign = isScriptName(file.name) ? /\b(from|import)\s*["']tabfarm["']/ : /"(camera|objects)"/;
+  const holdsOne = (): boolean => !(isScriptName(file.name) || isJsonName(file.name)) || sign.test(textIn(file));
   // What cannot be read must be reported, not passed over.
   return isZipName(file.name) || (isSceneName(file.name) && orUnreadable(holdsOne, () => true));
 }
@@ -69,12 +73,12 @@ function unzipped(files: InputFile[], listZip: (zip: InputFile) => InputFile[], 
   return found;
 }
 
-/** A model that a document or a script places is not a scene of its own. */
-function placedModels(files: InputFile[], scenes: InputFile[]): Set<string> {
+/** The models and modules that documents and scripts name. */
+function namedParts(files: InputFile[], scenes: InputFile[]): Set<string> {
   const placers = [...scenes.filter(({ name }) => isJsonName(name)), ...files.filter(({ name }) => isScriptName(name))];
   const namedIn = (file: InputFile): string[] =>
-    [...textIn(file).matchAll(QUOTED_MODEL)].flatMap(([, path]) =>
-      [path, baseName(path)].map((way) => folded(beside(file.name, way))),
+    [...textIn(file).matchAll(QUOTED_PATH)].flatMap(([, path]) =>
+      [path, baseName(path)].map((way) => asImported(beside(file.name, way))),
     );
   const none = (): string[] => [];
   return new Set(placers.flatMap((file) => orUnreadable(() => namedIn(file), none)));
@@ -130,11 +134,17 @@ function companionFinder(files: InputFile[], scenes: InputFile[]): (scene: Input
 export async function splitScenes(heap: InputFile[]): Promise<SceneGroup[]> {
   const files = heap.some(({ name }) => isZipName(name)) ? unzipped(heap, (await import("./zip.ts")).listZip) : heap;
   const candidates = files.filter(isScene);
-  const placed = placedModels(files, candidates);
+  const parts = namedParts(files, candidates);
+  const isPart = (file: InputFile): boolean =>
+    parts.has(asImported(file.name)) &&
+    (isModelName(file.name) ||
+      (isScriptName(file.name) &&
+        orUnreadable(
+          () => !isSceneScript(file),
+          () => false,
+        )));
   const byName = new Intl.Collator("en", { numeric: true });
-  const scenes = candidates
-    .filter(({ name }) => !placed.has(folded(name)))
-    .sort((a, b) => byName.compare(a.name, b.name));
+  const scenes = candidates.filter((file) => !isPart(file)).sort((a, b) => byName.compare(a.name, b.name));
   if (scenes.length === 0) return [];
   const [names, companionsOf] = [namesOf(scenes), companionFinder(files, scenes)];
   return scenes.map((scene, at) => ({

@@ -46,10 +46,19 @@ test("modules, placed models and stray JSON are not scenes", async () => {
     "ann/models/pawn.obj": "",
     "ann/package.json": "{}",
     "bo/pawn.obj": "",
-    "cy/main.ts": 'import { animation } from "tabfarm"; export default animation(() => {});',
+    "cy/main.ts": 'import { animation } from "tabfarm"; import "./shapes"; export default animation(() => {});',
+    "cy/shapes.ts": 'import { Square } from "tabfarm"; export const box = new Square();',
     "cy/helper.ts": "export const one = 1;",
   };
   expect(await names(heap)).toEqual(["ann/scene", "bo/pawn", "cy/main"]);
+});
+
+test("work that is not quite a scene is reported, and not passed over", async () => {
+  const heap = { "a.ts": 'import { Square } from "tabfarm";', "b.json": Buffer.from('{"camera": {}}', "utf16le") };
+  expect(await outcomes(heap)).toEqual({
+    a: expect.stringMatching(/export default/),
+    b: expect.stringMatching(/UTF-16/),
+  });
 });
 
 test("one student's texture never stands in for another's", async () => {
