@@ -39,7 +39,7 @@
   const share = (own: number): string => (own > 0 && own < 0.005 ? "<1%" : `${Math.round(100 * own)}%`);
 
   $effect(() => {
-    if (jobName !== undefined) mosaic.turnOver();
+    if (jobName !== undefined) mosaic.turnTo(jobName);
   });
   $effect(() => {
     if (cpu.trouble === REFUSALS.secret) onLeave?.();

@@ -10,6 +10,7 @@ export class Mosaic {
   /** The frame on show. */
   frame = $state<number>();
   canvas?: HTMLCanvasElement;
+  #jobName?: string;
   #shown?: { easel: Easel; size: string; sinceMs: number };
 
   add({ frame, region, tile, settings }: TracedLease): void {
@@ -26,8 +27,9 @@ export class Mosaic {
     this.#shown.easel.paint(region, tile);
   }
 
-  /** The next tile is of another job, and starts a new picture. */
-  turnOver(): void {
-    this.#shown = undefined;
+  /** Another job's first tile starts a new picture. */
+  turnTo(jobName: string): void {
+    if (jobName !== this.#jobName) this.#shown = undefined;
+    this.#jobName = jobName;
   }
 }
