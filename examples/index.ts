@@ -4,12 +4,12 @@ export interface Example {
   id: string;
   title: string;
   description: string;
-  /** The address of a 480x270 picture. */
+  /** The address of a 480x270 picture, or for the first example one twice that size. */
   thumbnail: string;
   load(): Promise<InputFile[]>;
 }
 
-const ADDRESSES = import.meta.glob<string>(["./*.{json,rt,obj,jpg}", "./thumbnails/*.jpg"], {
+const ADDRESSES = import.meta.glob<string>(["./*.{json,rt,obj,jpg,png}", "./thumbnails/*.jpg"], {
   query: "?url&no-inline",
   import: "default",
   eager: true,
@@ -33,6 +33,11 @@ function example(files: string[], title: string, description: string): Example {
 }
 
 export const EXAMPLES: Example[] = [
+  example(
+    ["lotus.ts", "petal.obj", "petal-wire.obj", "petal.png", "ripples.png"],
+    "Lotus",
+    "Stained glass and gold on a pond, path traced in a loop. For 1080p, choose Final and invite friends.",
+  ),
   example(["backward-tracer.json"], "Three spheres", "The classic backward tracer's scene, set in motion."),
   example(["stage.json", "agate.jpg"], "Glass on stage", "Refraction, a texture and sweeping spot lights."),
   example(["ripple.json"], "Ripple", "A wave runs through 397 glossy beads."),
