@@ -99,7 +99,7 @@ def export(folder):
     stage = bpy.context.window.scene = bpy.data.scenes.new("Tabfarm")
     panorama = world.bake(scene.world, stage, folder / "world.hdr", request["unsavedImages"], losses.of("World"))
     announce("writing meshes")
-    recording.shapes.build(stage, {material for material in surfaces if surfaces[material].uses_colors})
+    recording.shapes.build(stage, {material: surface.color_layer for material, surface in surfaces.items()})
     export_gltf(folder / "parts.glb", any(surface.has_normal_map for surface in surfaces.values()))
 
     announce("writing the motion")

@@ -83,6 +83,12 @@ class Glb:
         accessor = {"componentType": FLOAT, "count": len(rows), "type": TYPES[rows.shape[1]], **more}
         return self.append("accessors", {"bufferView": self.add_view(rows.tobytes()), **accessor})
 
+    def floats(self, index):
+        accessor = self.json["accessors"][index]
+        start = self.json["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get("byteOffset", 0)
+        width = next(width for width, name in TYPES.items() if name == accessor["type"])
+        return numpy.frombuffer(self.binary[start:start + accessor["count"] * width * 4], "<f4").reshape(-1, width)
+
     def animate(self, pointer, frames, values, interpolation="LINEAR"):
         """Sets the first value, and adds a channel if the others differ."""
         values = numpy.array(values)

@@ -37,6 +37,26 @@ def replace_whole(source, path):
         draft.unlink(missing_ok=True)
 
 
+def save_copy(path):
+    """Blender takes even a copy for a save, and would then quit without asking about unsaved work."""
+
+    def mark_unsaved():
+        # Blender clears its mark after this turn of its event loop.
+        yield 0
+        if not bpy.data.is_dirty:
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+                bpy.ops.ed.undo_push(message="Export to Tabfarm")
+        yield None
+
+    if bpy.data.is_dirty and not bpy.app.background:
+        steps = mark_unsaved()
+        bpy.app.timers.register(lambda: next(steps))
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=False, relative_remap=True)
+    except RuntimeError as error:
+        raise ExportError(f"a working copy could not be saved: {error}") from error
+
+
 class Export:
     def __init__(self, path):
         if not path:
@@ -52,7 +72,7 @@ class Export:
             "unsavedImages": [image.name for image in bpy.data.images if image.is_dirty],
         }
         (self.folder / "request.json").write_text(json.dumps(request))
-        bpy.ops.wm.save_as_mainfile(filepath=copy, copy=True, compress=False, relative_remap=True)
+        save_copy(copy)
         # A file's own scripts run there only if they are trusted here.
         is_trusted = bpy.context.preferences.filepaths.use_scripts_auto_execute and not bpy.app.autoexec_fail
         trust = "--enable-autoexec" if is_trusted else "--disable-autoexec"

@@ -16,7 +16,7 @@ class Recording:
         self.scene, self.losses = scene, losses
         self.frames = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
         self.frame_count = len(self.frames)
-        self.shapes, self.lamps = Shapes(), Lamps(losses)
+        self.shapes, self.lamps = Shapes(scene), Lamps(losses)
         self.cameras = Cameras(scene, settings["width"] / settings["height"], losses)
         self.world, self.surfaces = Fields(), {}
         # The objects that had a part in any frame.
@@ -79,7 +79,6 @@ def record(scene, view_layer, settings, losses):
     render.use_border = False
     for layer in scene.view_layers:
         layer.use = layer.name == view_layer
-    recording.shapes.prepare(scene)
     if not scene.camera:
         # Blender renders nothing without one.
         scene.camera = bpy.data.objects.new("Stand-in", bpy.data.cameras.new("Stand-in"))

@@ -27,7 +27,7 @@ EQUIVALENTS = {
     "EMISSION": {"Emission": "Color", "Emission Strength": "Strength", "Base Color": BLACK, "Specular": 0},
 }
 NEAREST = {"BSDF_REFRACTION": "BSDF_GLASS", "BSDF_ANISOTROPIC": "BSDF_GLOSSY", "BSDF_METALLIC": "BSDF_GLOSSY"}
-UNDRAWN_INPUTS = ["Subsurface", "Anisotropic", "Thin Film Thickness"]
+UNDRAWN_INPUTS = ["Subsurface", "Anisotropic", "Sheen", "Transmission Roughness", "Thin Film Thickness"]
 # What the exporter follows between an image and a shader.
 READ_NODES = {"TEX_IMAGE", "MAPPING", "UVMAP", "TEX_COORD", "NORMAL_MAP", "SEPRGB", "SEPARATE_COLOR", "REROUTE"}
 COLOR_NODES = {"VERTEX_COLOR", "ATTRIBUTE"}
@@ -177,7 +177,7 @@ class Surface:
 
     def __init__(self, material):
         self.material, self.absorption = material, None
-        self.uses_colors = self.has_normal_map = False
+        self.color_layer, self.has_normal_map = None, False
         self.fields, self.frozen = Fields(), Fields()
 
     def add(self, frame, depsgraph):
@@ -222,10 +222,15 @@ def convert(surface, unsaved_images, lose):
 
     principled = tree.nodes.new("ShaderNodeBsdfPrincipled")
     for name, value in inputs.items():
-        socket = principled.inputs[RENAMED.get(name, name)]
+        socket = principled.inputs.get(RENAMED.get(name, name))
+        if not socket:
+            # Some inputs are there only for one method of subsurface scattering.
+            continue
         if isinstance(value, Feed) and can_export(name, value, unsaved_images, lose):
             tree.links.new(value.output, socket)
-            surface.uses_colors |= any(node.type in COLOR_NODES for node in upstream(value.output.node))
+            for node in upstream(value.output.node):
+                if node.type in COLOR_NODES:
+                    surface.color_layer = node.layer_name if node.type == "VERTEX_COLOR" else node.attribute_name
             surface.has_normal_map |= name.endswith("Normal")
         else:
             socket.default_value = (*plain(value), 1) if socket.type == "RGBA" else plain(value)

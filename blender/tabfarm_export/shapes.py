@@ -4,7 +4,8 @@ import hashlib
 import bpy
 import numpy
 
-from . import rigs
+from . import paint, rigs
+from .arrays import read
 from .launch import ExportError
 from .tracks import Track
 
@@ -13,14 +14,15 @@ TOLERANCE = 0.0005
 MOST_TARGETS = 1024
 
 
-def read(items, name, kind, width=1):
-    values = numpy.empty(len(items) * width, kind)
-    items.foreach_get(name, values)
-    return values
-
-
 def digest(*arrays):
     return hashlib.sha1(b"".join(array.tobytes() for array in arrays)).digest()
+
+
+def is_unchanging(source):
+    """Whether an object's mesh is sure to be its own, as it was modelled."""
+    if source.type != "MESH" or source.modifiers or source.parent_type in {"ARMATURE", "LATTICE"}:
+        return False
+    return not source.data.shape_keys and not source.data.animation_data
 
 
 def morph_basis(poses):
@@ -47,7 +49,7 @@ class Form:
     def __init__(self, mesh, materials):
         self.mesh, self.materials, self.poses = mesh.copy(), materials, {}
 
-    def stand(self, stage, poses, bones, painted):
+    def stand(self, stage, poses, bones, color_layers):
         """Puts an object of this form in the scene. Gives it, and the weights of its shape keys for each pose."""
         mesh, positions = self.mesh.copy(), [self.poses[pose] for pose in poses]
         thing = bpy.data.objects.new("part", mesh)
@@ -58,9 +60,7 @@ class Form:
             if index == len(mesh.materials):
                 mesh.materials.append(None)
             mesh.materials[index] = material
-        # glTF multiplies by vertex colours, whether or not the material asks for them.
-        while mesh.color_attributes and painted.isdisjoint(self.materials):
-            mesh.color_attributes.remove(mesh.color_attributes[0])
+        thing["is painted"] = paint.disguise(mesh, [color_layers.get(material) for material in self.materials])
         mesh.update()
         chosen, weights = morph_basis(positions) if len(poses) > 1 else ([], None)
         for index in [0, *chosen] if chosen else []:
@@ -116,15 +116,13 @@ class Thing:
 
 
 class Shapes:
-    def __init__(self):
+    def __init__(self, scene):
+        self.twins = rigs.make_twins(scene)
+        self.helpers = set(self.twins.values())
         self.things, self.forms, self.built = {}, {}, {}
         # The names of the objects that use each material.
         self.owners = {}
         self.unchanging = {}
-
-    def prepare(self, scene):
-        self.twins = rigs.make_twins(scene)
-        self.helpers = set(self.twins.values())
 
     def is_helper(self, source):
         return source in self.helpers
@@ -135,8 +133,7 @@ class Shapes:
     def add(self, frame, key, instance):
         thing, source = instance.object, instance.object.original
         twin = source in self.twins and self.twins[source].evaluated_get(self.depsgraph)
-        is_plain = source.type == "MESH" and not source.modifiers and not source.data.shape_keys
-        is_plain = is_plain and not source.data.animation_data
+        is_plain = is_unchanging(source)
         known, which = (self.unchanging, source) if is_plain else (self.seen, (source, thing.data.as_pointer()))
         if which not in known:
             known[which] = self.look_at(twin or thing, source, is_plain)
@@ -168,17 +165,19 @@ class Shapes:
         self.forms[key].poses.setdefault(pose, positions)
         return self.forms[key], pose
 
-    def build(self, stage, painted):
+    def build(self, stage, color_layers):
         """Fills a scene with the meshes to export. Things that are alike share one."""
         stood = {}
         for thing in self.things.values():
             key = (thing.form, tuple(dict.fromkeys(thing.pose.values)), tuple(thing.bones))
             if key not in stood:
-                stood[key] = thing.form.stand(stage, *key[1:], painted)
+                stood[key] = thing.form.stand(stage, *key[1:], color_layers)
             part, weights = self.built[thing] = stood[key]
             if weights and len(part.data.shape_keys.key_blocks) - 1 > MOST_TARGETS:
                 raise ExportError(f"{thing.name} takes over {MOST_TARGETS} unlike shapes; export fewer frames at once")
 
     def write(self, glb, frame_count):
+        for part in dict.fromkeys(part for part, _ in self.built.values() if part["is painted"]):
+            paint.restore(glb, glb.exported[part.name]["mesh"])
         for thing, (part, weights) in self.built.items():
             thing.write(glb, frame_count, glb.exported[part.name], weights)

@@ -14,7 +14,7 @@ import {
 import { LAN_ADDRESS } from "../support/browser-network.ts";
 import { rollingBalls, SKY_RGB } from "../support/browser-scenes.ts";
 import { busyScene, filesOf } from "../support/flat-scenes.ts";
-import { inspectVideo } from "../support/video.ts";
+import { inspectVideo, meanError } from "../support/video.ts";
 
 const [WIDTH, HEIGHT, FRAMES, FPS] = [256, 160, 24, 12];
 const FILES = {
@@ -61,12 +61,6 @@ async function storedRegions() {
 const area = (regions) => regions.reduce((sum, { width, height }) => sum + width * height, 0);
 const overlap = (a, b) =>
   a.frame === b.frame && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-
-function meanError(rgb, rgba) {
-  return (
-    rgb.reduce((sum, value, at) => sum + Math.abs(value - rgba[Math.floor(at / 3) * 4 + (at % 3)]), 0) / rgb.length
-  );
-}
 
 async function survivesKills(files) {
   const lab = await Lab.start();

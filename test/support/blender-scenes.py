@@ -118,7 +118,7 @@ def studio(scene):
 
 
 def outdoors(scene):
-    """A turned panorama, soft lamps, an image, vertex colours that are not used, and an orthographic camera."""
+    """A turned panorama, soft lamps, an image, used and unused vertex colours, and an orthographic camera."""
     table(scene)
     across, up = numpy.meshgrid(numpy.linspace(0, 1, 64), numpy.linspace(0, 1, 32))
     glow = 4 * numpy.exp(-((across - 0.3) ** 2 + (up - 0.8) ** 2) * 120)
@@ -132,6 +132,11 @@ def outdoors(scene):
 
     world(scene, Color=panorama, Strength=1.2)
     bpy.data.objects["Cube"].data.color_attributes.new("unused", "FLOAT_COLOR", "POINT").data[0].color = (0, 0, 0, 1)
+    mesh.primitive_cube_add(size=1, location=(-0.6, -1.5, 0.501))
+    for index, corner in enumerate(made("Dice").data.color_attributes.new("faces", "BYTE_COLOR", "CORNER").data):
+        corner.color = (index // 4 / 7, 0.8 - index // 4 / 7, index % 4 / 5, 1)
+    shade(bpy.context.object, lambda tree: node(tree, "BsdfDiffuse", Color=node(tree, "VertexColor")))
+    bpy.context.object.data.color_attributes.render_color_index = 0
     picture = bpy.data.images.new("picture", 8, 8)
     picture.pixels = [part for y in range(8) for x in range(8) for part in (x / 8, y / 8, 0.3, 1)]
     picture.pack()
@@ -243,6 +248,7 @@ def state():
         [[each.name for each in kind] for kind in kinds],
         [[each.name for each in material.node_tree.nodes] for material in bpy.data.materials],
         [[thing.select_get(), thing.mode, str(thing.matrix_world)] for thing in scene.objects],
+        [image.filepath for image in bpy.data.images],
         [scene.frame_current, scene.render.engine, bpy.data.filepath],
         scene.rigidbody_world and scene.rigidbody_world.point_cache.is_baked,
     ]

@@ -60,3 +60,7 @@ export async function inspectSound(video) {
   const loudnessAt = (time) => Math.max(0, ...samples.subarray(time * SOUND_RATE, (time + 0.05) * SOUND_RATE));
   return { seconds: samples.length / SOUND_RATE, loudnessAt };
 }
+
+/** In bytes, between a video's frame and a traced one. */
+export const meanError = (rgb, rgba) =>
+  rgb.reduce((sum, value, at) => sum + Math.abs(value - rgba[Math.floor(at / 3) * 4 + (at % 3)]), 0) / rgb.length;

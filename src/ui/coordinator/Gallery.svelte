@@ -29,7 +29,10 @@
 <Sketches {workspace} />
 <div>
   <h2 class="title">Start with an example</h2>
-  <p class="muted">Pick one and press Render. Or drop your own files, folder or zip anywhere on this page.</p>
+  <p class="muted">
+    Pick one and press Render. Or drop your own files, folder or zip anywhere on this page. The
+    <a href="tabfarm-blender.zip" download>Blender add-on</a> exports a scene in one click.
+  </p>
 </div>
 <div class="examples">
   {#each EXAMPLES as example (example.id)}{@render card(example)}{/each}

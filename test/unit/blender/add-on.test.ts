@@ -5,12 +5,11 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { addonZip } from "../../../scripts/blender-addon.ts";
 import { openScene } from "../../../src/formats/index.ts";
-import { deform } from "../../../src/scene/deform.ts";
 import { flatten } from "../../../src/scene/flatten.ts";
 import { frameCount, poseAt } from "../../../src/scene/index.ts";
-import { decodeMesh } from "../../../src/scene/mesh.ts";
 import { exportFromBlender, lacksBlender } from "../../support/blender.ts";
 import { compareWithCycles, MATCH } from "../../support/cycles-match.ts";
+import { meshesAt } from "../../support/models.ts";
 
 const SCENES = ["studio", "outdoors", "motion", "lossy", "empty"];
 /** Every pixel of a plain sky is rounded the same way, and half a byte is 1% of so dark a one. */
@@ -21,17 +20,11 @@ let folder, exported;
 const glb = (name) => ({ name: "shot.glb", bytes: readFileSync(exported[name].path) });
 const open = (name, options = {}) => openScene([glb(name)], options);
 
-/** The vertices of all that shows in the material with this red. */
-function pointsOf({ document, files }, frame, red) {
-  const own = flatten(poseAt(document, frame)).meshes.filter(
-    ({ material }) => Math.abs(material.color[0] - red) < 1e-4,
-  );
-  const shown = own.filter(({ toWorld }) => toWorld.axes.flat().some((part) => part !== 0));
-  return shown.flatMap(({ mesh, toWorld, joints }) => {
-    const { positions } = deform(decodeMesh(files.get(mesh.file)), { toWorld, joints, weights: mesh.weights });
-    return Array.from({ length: positions.length / 3 }, (_, at) => [...positions.subarray(at * 3, at * 3 + 3)]);
-  });
-}
+/** The vertices of all that shows in the material with this red. What is hidden has shrunk to a point. */
+const pointsOf = (scene, frame, red) =>
+  meshesAt(scene, frame / scene.document.settings.fps)
+    .filter(({ material }) => Math.abs(material.color[0] - red) < 1e-4)
+    .flatMap(({ points }) => (points.flat().some((part) => part !== 0) ? points : []));
 
 const distance = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
 const furthest = (from, to) => Math.max(0, ...from.map((a) => Math.min(...to.map((b) => distance(a, b)))));
