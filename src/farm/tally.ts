@@ -24,6 +24,7 @@ export class Tally {
   #lastMs = 0;
   #savedMs = 0;
   #hasNews = false;
+  #writes = 0;
 
   static async read(store: FarmStore, job: Job): Promise<Tally> {
     return new Tally(store, job, await store.tally(job.id));
@@ -94,14 +95,16 @@ export class Tally {
 
   tick(nowMs: number): void {
     this.#advance(nowMs);
-    if (nowMs - this.#savedMs >= SAVE_MS) void this.save();
+    if (this.#writes === 0 && nowMs - this.#savedMs >= SAVE_MS) void this.save();
   }
 
   /** No frame depends on it, so a store that has no room is left for the tiles to report. */
   async save(): Promise<void> {
     if (!this.#hasNews) return;
     [this.#hasNews, this.#savedMs] = [false, this.#lastMs];
+    this.#writes++;
     await this.store.putTally(this.job.id, this.#record).catch(() => (this.#hasNews = true));
+    this.#writes--;
   }
 
   #advance(nowMs: number): void {

@@ -79,7 +79,7 @@ export class FarmStore {
   }
 
   putTally(jobId: string, tally: TallyRecord): Promise<void> {
-    return this.#putBeside(jobId, "tally", tally);
+    return this.#shelf.write([[`tally/${jobId}`, tally]]);
   }
 
   /** What the job's scene was opened from, in whatever form its opener gave it. */
@@ -88,7 +88,7 @@ export class FarmStore {
   }
 
   putSource(jobId: string, source: object): Promise<void> {
-    return this.#putBeside(jobId, "source", source);
+    return this.#shelf.write([[`source/${jobId}`, source]]);
   }
 
   /** By hash. */
@@ -223,13 +223,6 @@ export class FarmStore {
     return this.#inTurn(async () => {
       await Promise.allSettled(this.#tileWrites);
       return deletion(await this.#allRecords()).finally(() => this.drops++);
-    });
-  }
-
-  /** Writes nothing for a job that was deleted. */
-  #putBeside(jobId: string, kind: string, value: unknown): Promise<void> {
-    return this.#inTurn(async () => {
-      if (await this.#shelf.get(`job/${jobId}`)) await this.#shelf.write([[`${kind}/${jobId}`, value]]);
     });
   }
 
