@@ -1,9 +1,14 @@
+import { zipSync } from "fflate";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { decodeImage } from "../../src/scene/images/index.ts";
 import { expectAccessible } from "../support/axe.ts";
 import { digests, downloadedFrames, framesInNode } from "../support/browser-frames.ts";
 import { holdWorkers, release, startJob, untilHeld } from "../support/browser-job.ts";
 import {
   button,
+  bytesOf,
+  download,
+  openFiles,
   farmLink,
   Lab,
   PATIENCE_MS,
@@ -16,10 +21,13 @@ import { rollingBalls } from "../support/browser-scenes.ts";
 const [WIDTH, HEIGHT, FRAMES] = [32, 24, 32];
 const NIGHT = { "night.json": rollingBalls({ width: WIDTH, height: HEIGHT, fps: 16, duration: 2, samples: 2 }) };
 
+const TENT = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\nf 2 4 3\n";
+
 let lab, context, page;
 
 const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 const queue = () => page.getByRole("list", { name: "Jobs" }).locator("strong").allTextContents();
+const source = () => page.getByRole("textbox", { name: "Source of" });
 const dialogField = (name) => page.getByRole("dialog").getByLabel(name);
 
 /** Runs in the page. */
@@ -119,7 +127,6 @@ test("an overnight job plays early, is reopened with its queue and credits, and 
   await button(page, "Trace again").click();
   await eventually(credits).toMatch("26.9 kpx");
   expect(digests(await downloadedFrames(page))).toEqual(digests(frames));
-  await expectAccessible(page);
 
   await page.getByRole("button", { name: /^night copy/ }).click();
   await button(page, "Resume").click();
@@ -127,4 +134,75 @@ test("an overnight job plays early, is reopened with its queue and credits, and 
   await untilProgress(page, 100);
   expect(digests(await downloadedFrames(page))).toEqual(digests([frames[28], frames[31]]));
   await volunteer.close();
+});
+
+test("a job leads back to its scene, and an edit has only the frames that it changes traced", async () => {
+  const scene = rollingBalls({ width: WIDTH, height: HEIGHT, fps: 4, duration: 2, samples: 1 });
+  await renderHere(page).check();
+  await openFiles(page, { "turn.json": scene });
+  await page.getByRole("heading", { name: "turn" }).waitFor();
+  await page.getByRole("textbox", { name: "Frames" }).fill("1-7");
+  await button(page, "Render").click();
+  await page.getByRole("button", { name: /^turn Finished/ }).waitFor();
+  await reopen();
+  await button(page, "Edit scene").click();
+  await eventually(() => source().textContent()).toBe(JSON.stringify(scene));
+  // The ball turns aside after frame 4.
+  scene.objects.at(-1).translate.keyframes.splice(1, 1, { time: 1, value: [0, 1, 0] }, { time: 2, value: [1, 1, 0] });
+  await source().press("ControlOrMeta+a");
+  await page.keyboard.insertText(JSON.stringify(scene));
+  await page.getByText("Edits are kept").waitFor();
+  await button(page, "Render").click();
+  await page.getByText("4 frames already stored").waitFor();
+  await page.getByText("3 done").waitFor();
+  expect(await page.getByRole("list", { name: "Credits" }).textContent()).toMatch("2.3 kpx");
+  expect(digests(await downloadedFrames(page))).toEqual(digests((await framesInNode({ "turn.json": scene })).slice(1)));
+  await expectAccessible(page);
+});
+
+test("a job from a job file opens as a document that gives the same frames", async () => {
+  await openFiles(page, { "tent.obj": TENT });
+  await page.getByRole("heading", { name: "tent" }).waitFor();
+  for (const [name, value] of Object.entries({ Width: WIDTH, Height: HEIGHT, Samples: 1 }))
+    await page.getByRole("spinbutton", { name }).fill(`${value}`);
+  await button(page, "Render").click();
+  await page.getByRole("button", { name: /^tent Finished/ }).waitFor();
+  await openFiles(page, { "tent.tabfarm": await download(page, "Export job") });
+  await page.getByText("1 frame already stored").waitFor();
+  await button(page, "Edit scene").click();
+  await source().waitFor();
+  await button(page, "Render").click();
+  await page.getByText("1 frame already stored").waitFor();
+});
+
+test("a zip of homework becomes a job each, and ends in a contact sheet and a list of errors", async () => {
+  const work = (radius) =>
+    `R 48 32\nA 0.4 255,255,255\nc 0,0,-9 0,0,1 60\nl 5,8,-8 0.8 255,255,255\nsp 0,0,0 ${radius} 220,60,40\n`;
+  const homework = { "a/scene.rt": work(4), "b/scene.rt": work("big"), "c.zip": "not a zip", "d/scene.rt": work(6) };
+  const zip = zipSync(Object.fromEntries(Object.entries(homework).map(([name, text]) => [name, bytesOf(text)])));
+  await openFiles(page, { "class.zip": zip });
+  await button(page, "Queue all").click();
+  await eventually(() => page.title()).toBe("Finished: class · Tabfarm");
+  await reopen();
+  await page.getByText("2 of 4 scenes finished, 2 failed").first().waitFor();
+  await page.getByRole("list", { name: "Errors" }).getByText("b/scene.rt:5").waitFor();
+  expect(`${await download(page, "Download errors")}`).toMatch(/^b\/scene\n {2}.*scene\.rt:5: .*\nc\n {2}.*c\.zip: /s);
+  const sheet = await decodeImage(await download(page, "Download contact sheet"));
+  const reds = (cell) => {
+    const pixels = Array.from(
+      { length: 340 * 200 },
+      (_, at) => 4 * ((20 + 260 * (cell >> 1) + Math.floor(at / 340)) * sheet.width + 340 * (cell % 2) + (at % 340)),
+    );
+    return pixels.filter((at) => sheet.rgba[at] > 70 && sheet.rgba[at] > 2 * sheet.rgba[at + 1]).length;
+  };
+  expect(reds(0)).toBeGreaterThan(100);
+  expect(reds(3)).toBeGreaterThan(2 * reds(0));
+  await expectAccessible(page);
+
+  await button(page, "d/scene").click();
+  await button(page, "Edit scene").click();
+  await eventually(() => source().textContent()).toMatch("sp 0,0,0 6");
+  await page.getByRole("button", { name: /^class Folder/ }).click();
+  for (const name of ["Delete", "Keep", "Delete", "Delete jobs and frames"]) await button(page, name).click();
+  await eventually(queue).not.toContain("class");
 });

@@ -96,9 +96,10 @@ test("the overview has no frame twice, and fits in four segments, or in one if o
 async function finishEncoding(world, id, onStep = () => {}) {
   const { coordinator } = world;
   const encoded = [];
-  const segmenter = new Segmenter(coordinator.options.store, statusOf(world, id).job, async ({ start, end }, rgba) => {
-    for (let at = 0; at < end - start; at++) await rgba(at);
-    return new Blob([`${encoded.push(start)}`]);
+  const segmenter = new Segmenter(coordinator.options.store, statusOf(world, id).job, {
+    parallelism: 1,
+    encode: async (frames) => (encoded.push(frames[0]), { video: new Blob(), makers: [""] }),
+    join: async () => new Blob(),
   });
   for (let step = 0; statusOf(world, id).state !== "finished"; step++) {
     expect(step).toBeLessThan(100);
@@ -106,7 +107,7 @@ async function finishEncoding(world, id, onStep = () => {}) {
     onStep();
     await world.settle(segmenter.encodeNext((frame) => coordinator.isSettled(id, frame)));
   }
-  await world.settle(segmenter.all());
+  await world.settle(segmenter.video({ isStoredKind: true }));
   return encoded;
 }
 

@@ -10,6 +10,7 @@
   import Duplicate from "../jobs/Duplicate.svelte";
   import NotifyMe from "../jobs/NotifyMe.svelte";
   import Redo from "../jobs/Redo.svelte";
+  import type { Source } from "../jobs/source.ts";
   import Stage from "../jobs/Stage.svelte";
   import Throughput from "../jobs/Throughput.svelte";
   import { Viewer } from "../jobs/viewer.svelte.ts";
@@ -18,7 +19,7 @@
   import { counted, frameSummary, percent } from "../shared/words.ts";
   import type { Farm } from "./farm.svelte.ts";
 
-  const { farm, status }: { farm: Farm; status: JobStatus } = $props();
+  const { farm, status, onEdit }: { farm: Farm; status: JobStatus; onEdit: (source: Source) => void } = $props();
   // The parent makes a new view for each job.
   const job = untrack(() => status.job);
   const list = job.numbers && formatFrameList(job.numbers);
@@ -83,6 +84,7 @@
     </button>
   {/if}
   {#if folder}<button onclick={() => (farm.shownId = folder.id)}>Back to the folder</button>{/if}
+  <button onclick={() => farm.withSourceOf(status.job, onEdit)}>Edit scene</button>
   <button onclick={() => farm.withSceneOf(job, (copied) => (asking = { copied }))}>Duplicate</button>
   <button disabled={status.share === 0} onclick={() => (asking = "redo")}>Redo frames</button>
   <button onclick={() => downloads.saveJob()}>Export job</button>

@@ -24,7 +24,7 @@
     const choices = { frames, keepsOnlyVideo: order.keepsOnlyVideo && frames!.length > 1, isExact: order.isExact };
     const nameJob = estimator.expectJob();
     isSubmitting = true;
-    await farm.submit(draft.project!.title!, scene!, order.format, choices);
+    await farm.submit(draft.project!.title!, scene!, order.format, choices, draft.source());
     isSubmitting = false;
     if (farm.shownId && !farm.problem) nameJob(farm.shownId);
   }

@@ -2,6 +2,7 @@
   import { untrack } from "svelte";
   import type { Attachment } from "svelte/attachments";
   import FolderView from "../jobs/FolderView.svelte";
+  import type { Source } from "../jobs/source.ts";
   import Masthead from "../shared/Masthead.svelte";
   import DraftView from "./DraftView.svelte";
   import DropZone from "./DropZone.svelte";
@@ -58,7 +59,11 @@
   <div class="stack column">
     <section class="card stack stage" style:order="1" tabindex="-1" {@attach catchFocus}>
       {#if shown}
-        {#key shown.job.id + shown.job.kernel}<JobView {farm} status={shown} />{/key}
+        {#key shown.job.id + shown.job.kernel}<JobView
+            {farm}
+            status={shown}
+            onEdit={(source: Source) => workspace.openSource(source)}
+          />{/key}
       {:else if farm.shownFolder}
         {#key farm.shownFolder.id}<FolderView {farm} folder={farm.shownFolder} />{/key}
       {:else if workspace.view === "draft" && draft.project}

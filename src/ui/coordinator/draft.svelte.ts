@@ -2,6 +2,7 @@ import type { Dialect, OpenedScene, OpenOptions } from "../../formats/index.ts";
 import { baseName, isModelName, isPanoramaName, isScriptName } from "../../formats/paths.ts";
 import type { Settings } from "../../scene/index.ts";
 import { Project } from "../editor/project.svelte.ts";
+import type { Source } from "../jobs/source.ts";
 import { startFolderThread } from "../jobs/threads.ts";
 import type { Playhead } from "../preview/playback.ts";
 import type { Refusal, SceneName } from "./opener-thread.ts";
@@ -82,10 +83,18 @@ export class Draft {
     $effect(() => void (this.#needsFit && this.#wantedFit && this.#reopenSoon()));
   }
 
-  async open(project: Project): Promise<void> {
+  /** What a job made now would come from. */
+  async source(): Promise<Source> {
+    const { asked } = this.order;
+    return { version: 1, choices: { ...this.#choices }, asked, snapshot: await this.project!.snapshot() };
+  }
+
+  async open(project: Project, source?: Source): Promise<void> {
     this.close();
+    if (source) this.order.restore(source.asked);
+    this.#choices = { ...source?.choices };
     [this.project, this.heap] = [project, undefined];
-    this.isEditing = project.isEdited;
+    this.isEditing = project.isEdited || source !== undefined;
     await this.reopen();
   }
 

@@ -9,11 +9,12 @@ import type { MemberReport } from "../../farm/member.ts";
 import type { Standing } from "../../farm/roster.ts";
 import { SceneStock } from "../../farm/stock.ts";
 import { Volunteer } from "../../farm/volunteer.ts";
-import type { Scene, Settings } from "../../scene/index.ts";
+import type { Scene } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
 import type { Folder } from "../jobs/folder.ts";
 import { Folders } from "../jobs/folders.svelte.ts";
 import { Notifier } from "../jobs/notifier.svelte.ts";
+import { keepSource, sourceOfCopy, sourceOfScene, type Source } from "../jobs/source.ts";
 import { Release } from "../offline/release.svelte.ts";
 import { Machine, type Processor } from "../shared/machine.ts";
 import { threadCount } from "../shared/workers.ts";
@@ -114,31 +115,39 @@ export class Farm {
     return this.#downloads.get(job.id)!;
   }
 
-  submit(name: string, scene: Scene, format: TileFormat, choices: JobChoices): Promise<void> {
-    return this.#add(() => this.#coordinator.submit(name, scene, format, choices));
+  submit(name: string, scene: Scene, format: TileFormat, choices: JobChoices, source?: Promise<Source>): Promise<void> {
+    return this.#add(async () => {
+      const id = await this.#coordinator.submit(name, scene, format, choices);
+      if (source) await keepSource(this.store, id, await source);
+      return id;
+    });
   }
 
-  /** Queues a job for each scene among the files, and shows them together. `settings` override each scene's own. */
-  submitEach(files: PickedFile[], settings: Partial<Settings> = {}): Promise<void> {
+  /** Queues a job for each scene among the files, and shows them together. */
+  submitEach(files: PickedFile[]): Promise<void> {
     keepStorage();
-    return this.#attempt(() => this.folders.add(files, settings, (id) => (this.shownId = id)));
+    return this.#attempt(() => this.folders.add(files, (id) => (this.shownId = id)));
   }
 
   /** Rejects with the cause if it fails. */
-  async duplicate(
-    { format, keepsOnlyVideo, isExact }: Job,
-    name: string,
-    scene: Scene,
-    frames: number[],
-  ): Promise<void> {
-    const choices = { keepsOnlyVideo: keepsOnlyVideo && frames.length > 1, isExact, frames };
-    const id = await this.#coordinator.submit(name, scene, format, choices);
+  async duplicate(job: Job, name: string, scene: Scene, frames: number[]): Promise<void> {
+    const choices = { keepsOnlyVideo: job.keepsOnlyVideo && frames.length > 1, isExact: job.isExact, frames };
+    const source = await this.store.source<Source>(job.id);
+    const id = await this.#coordinator.submit(name, scene, job.format, choices);
     this.#refresh();
+    const copy = this.jobs.find((status) => status.job.id === id)!.job;
+    if (source) await keepSource(this.store, id, sourceOfCopy(source, copy, scene));
     this.shownId = id;
   }
 
-  withSceneOf(job: Job, use: (scene: Scene) => unknown): Promise<void> {
-    return this.#attempt(async () => use(await unpackHeld(job.manifest, await this.store.assets(job))));
+  withSceneOf(job: Job, use: (scene: Scene) => void): Promise<void> {
+    return this.#attempt(async () => use(await this.#sceneOf(job)));
+  }
+
+  withSourceOf(job: Job, use: (source: Source) => void): Promise<void> {
+    return this.#attempt(async () =>
+      use((await this.store.source(job.id)) ?? sourceOfScene(job, await this.#sceneOf(job))),
+    );
   }
 
   frameStates(job: Job): Uint8Array {
@@ -250,6 +259,10 @@ export class Farm {
   #add(queue: () => Promise<string>): Promise<void> {
     keepStorage();
     return this.#attempt(async () => (this.shownId = await queue()));
+  }
+
+  async #sceneOf(job: Job): Promise<Scene> {
+    return unpackHeld(job.manifest, await this.store.assets(job));
   }
 
   #forgetDownloads(id: string): void {

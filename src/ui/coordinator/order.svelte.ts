@@ -19,6 +19,11 @@ const describeFault = (error: unknown): string =>
     ? error.faults.map(({ path, cause }) => `${path.at(-1)}: ${cause}`).join("\n")
     : messageOf(error);
 
+/** All that can be asked, as plain data. */
+export type Asked = Partial<
+  Pick<Order, "preset" | "typed" | "frameList" | "camera" | "turntable" | "keepsHalves" | "keepsOnlyVideo" | "isExact">
+>;
+
 /** What the user asks of a scene, over and above what its file says. */
 export class Order {
   /** The scene's settings as they were written. */
@@ -65,6 +70,19 @@ export class Order {
     this.#preset = "own";
     this.frameList = "";
     this.keepsOnlyVideo = false;
+  }
+
+  get asked(): Asked {
+    const { typed, frameList, camera, turntable, keepsHalves, keepsOnlyVideo, isExact } = this;
+    const live = $state.snapshot({ typed, turntable });
+    return { preset: this.#preset, ...live, frameList, camera, keepsHalves, keepsOnlyVideo, isExact };
+  }
+
+  /** In place of all that was asked before. */
+  restore({ preset = "own", ...asked }: Asked = {}): void {
+    const turntable = { ...this.turntable, isOn: false };
+    Object.assign(this, { typed: {}, turntable, keepsHalves: false, isExact: false }, asked);
+    this.#preset = preset;
   }
 
   filmed(scene: Scene): Scene {

@@ -1,6 +1,7 @@
 import { isCompanionName } from "../../formats/paths.ts";
 import { Project } from "../editor/project.svelte.ts";
 import { sketches, type Sketch } from "../editor/sketches.svelte.ts";
+import type { Source } from "../jobs/source.ts";
 import { JOB_EXTENSION } from "./downloads.svelte.ts";
 import { Draft } from "./draft.svelte.ts";
 import type { Farm } from "./farm.svelte.ts";
@@ -58,6 +59,11 @@ export class Workspace {
   openSketch(sketch: Sketch): void {
     const live = [this.draft.project, this.watch.project].find((project) => project?.id === sketch.id);
     this.openProject(live ?? Project.of(sketch));
+  }
+
+  openSource(source: Source): void {
+    this.show("draft");
+    void this.draft.open(Project.restored(Promise.resolve(source.snapshot.files), source.snapshot), source);
   }
 
   discard({ id }: Sketch): void {

@@ -9,6 +9,9 @@ import { editableText, type Texts } from "./texts.ts";
 /** Of a folder larger than this, only the files that the scene has read are kept with its edits. */
 const MOST_SPARE_BYTES = 2 ** 26;
 
+/** A project as it stood, with the files that its scene read and that are not among its texts. */
+export type Snapshot = Pick<Sketch, "title" | "sceneFile" | "originals" | "edits"> & { files: PickedFile[] };
+
 const newId = (): string => bytesToHex(randomBytes(8));
 const without = (texts: Texts, goes: (name: string) => boolean): Texts =>
   new Map([...texts].filter(([name]) => !goes(name)));
@@ -47,11 +50,29 @@ export class Project {
   }
 
   static of(sketch: Sketch): Project {
-    const project = new Project(sketches.filesOf(sketch.id), sketch);
-    project.id = sketch.id;
-    project.#originals = new Map(sketch.originals);
-    project.edits = new Map(sketch.edits);
+    return Object.assign(Project.restored(sketches.filesOf(sketch.id), sketch), { id: sketch.id });
+  }
+
+  static restored(files: Promise<PickedFile[]>, kept: Omit<Snapshot, "files">): Project {
+    const project = new Project(files, kept);
+    project.#originals = new Map(kept.originals);
+    project.edits = new Map(kept.edits);
     return project;
+  }
+
+  /** Needs a scene that has opened. */
+  async snapshot(): Promise<Snapshot> {
+    const texts = {
+      title: this.title!,
+      sceneFile: this.sceneFile!,
+      originals: [...this.#originals],
+      edits: [...this.edits],
+    };
+    const others = new Set([...this.#read].filter((name) => !this.texts.has(name)));
+    const all = await this.#files;
+    const loose = all.filter(({ name }) => others.has(name));
+    const zips = loose.length < others.size ? all.filter(({ name }) => isZipName(name)) : [];
+    return { ...texts, files: [...loose, ...zips] };
   }
 
   get files(): Promise<PickedFile[]> {

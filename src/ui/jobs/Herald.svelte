@@ -1,15 +1,14 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { JobStatus } from "../../farm/coordinator.ts";
   import type { Farm } from "../coordinator/farm.svelte.ts";
   import { percent } from "../shared/words.ts";
-  import { newsOf, type News } from "./news.ts";
+  import { newsWatcher, type News } from "./news.ts";
 
   const { farm }: { farm: Farm } = $props();
   const running = $derived(farm.jobs.find(({ state }) => state === "running"));
   /** It stays in the title until the tab is looked at. */
   let unseen = $state.raw<News>();
-  let before: JobStatus[] = [];
+  const newsOf = newsWatcher();
 
   function announce(news: News): void {
     if (!document.hasFocus()) unseen = news;
@@ -22,8 +21,8 @@
   }
 
   $effect(() => {
-    const { jobs } = farm;
-    untrack(() => newsOf(before, (before = jobs), farm.folders.all).forEach(announce));
+    const news = newsOf(farm.jobs, farm.folders.all);
+    untrack(() => news.forEach(announce));
   });
 </script>
 

@@ -1,13 +1,14 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import type { Coordinator } from "../../farm/coordinator.ts";
 import type { Dialect, OpenedScene } from "../../formats/index.ts";
-import type { Settings } from "../../scene/index.ts";
 import { describeStoreFailure } from "../../store/index.ts";
-import { openAside } from "../coordinator/opener.ts";
+import { openAside, type Errand } from "../coordinator/opener.ts";
 import type { PickedFile } from "../coordinator/picked-files.ts";
 import { Preference } from "../coordinator/preference.svelte.ts";
+import { Project } from "../editor/project.svelte.ts";
 import { counted } from "../shared/words.ts";
 import type { Folder } from "./folder.ts";
+import { keepSource } from "./source.ts";
 import { startFolderThread } from "./threads.ts";
 
 const NOTE = "folders-1";
@@ -36,7 +37,7 @@ export class Folders {
   }
 
   /** Calls `onListed` once the scenes are known, and resolves once each is queued or has failed. */
-  async add(files: PickedFile[], settings: Partial<Settings>, onListed: (id: string) => void): Promise<void> {
+  async add(files: PickedFile[], onListed: (id: string) => void): Promise<void> {
     const { service, stop } = startFolderThread();
     try {
       const names = await service.split(files);
@@ -49,7 +50,7 @@ export class Folders {
       for (const [at, name] of names.entries()) {
         const outcome = await service
           .filesOf(at)
-          .then((group) => this.#queue(id, name, group, settings))
+          .then((group) => this.#queue(id, name, group))
           .then(
             (jobId) => ({ jobId }),
             (error) => ({ fault: describeStoreFailure(error) }),
@@ -78,15 +79,18 @@ export class Folders {
     folderId: string,
     name: string,
     { files, sceneFile }: { files: PickedFile[]; sceneFile: string },
-    settings: Partial<Settings>,
   ): Promise<string> {
-    const errand = { files: Promise.resolve(files), options: { sceneFile, settings } };
+    const project = new Project(Promise.resolve(files), { title: name, sceneFile });
+    const onNews: Errand["onNews"] = (news) => news.type === "read" && project.noteRead(news);
+    const errand = { files: project.files, options: { sceneFile }, onNews };
     const opening = await openAside(errand, new AbortController().signal);
     if ("refusal" in opening) throw new Error(opening.refusal.message);
     const { readings } = opening as { readings: OpenedScene[] };
     const preferred = new Preference<Dialect>("dialect").value;
     const { scene } = readings.find(({ dialect }) => dialect === preferred) ?? readings[0];
-    return this.coordinator.submit(name, scene, "bytes", { folderId });
+    const id = await this.coordinator.submit(name, scene, "bytes", { folderId });
+    await keepSource(this.coordinator.options.store, id, { version: 1, snapshot: await project.snapshot() });
+    return id;
   }
 
   #has(id: string): boolean {

@@ -15,14 +15,27 @@ function endOf({ job, state, problem, tally }: JobStatus): News {
   return { id: job.id, headline: `Finished: ${job.name}`, detail: `${counted(job.frames, "frame")}${time}` };
 }
 
-/** What has ended between two lists of the jobs. A folder is told of once, when the last of its jobs ends. */
-export function newsOf(before: JobStatus[], now: JobStatus[], folders: Folder[]): News[] {
-  const active = new Set(before.filter(({ state }) => ["running", "queued"].includes(state)).map(({ job }) => job.id));
-  const ended = now.filter(({ job, state }) => active.has(job.id) && ["finished", "stopped"].includes(state));
-  const ofFolders = folders
-    .filter(({ id }) => ended.some(({ job }) => job.folderId === id))
-    .map((folder) => ({ folder, scenes: scenesOf(folder, now) }))
-    .filter(({ scenes }) => !scenes.some(isUnderWay))
-    .map(({ folder, scenes }) => ({ id: folder.id, headline: `Finished: ${folder.name}`, detail: summaryOf(scenes) }));
-  return [...ended.filter(({ job }) => !job.folderId).map(endOf), ...ofFolders];
+/** Each job and folder, with what to say of it if it has ended. A paused job has not, and a folder speaks for its jobs. */
+function outcomesOf(jobs: JobStatus[], folders: Folder[]): [id: string, news?: News][] {
+  const ofJobs = jobs
+    .filter(({ job }) => !job.folderId)
+    .map((status): [string, News?] => [
+      status.job.id,
+      ["finished", "stopped"].includes(status.state) ? endOf(status) : undefined,
+    ]);
+  const ofFolders = folders.map((folder): [string, News?] => {
+    const [{ id, name }, scenes] = [folder, scenesOf(folder, jobs)];
+    return [id, scenes.some(isUnderWay) ? undefined : { id, headline: `Finished: ${name}`, detail: summaryOf(scenes) }];
+  });
+  return [...ofJobs, ...ofFolders];
+}
+
+/** Is shown the farm as it changes, and gives what has ended since the time before. */
+export function newsWatcher(): (jobs: JobStatus[], folders: Folder[]) => News[] {
+  let unended = new Set<string>();
+  return (jobs, folders) => {
+    const [outcomes, before] = [outcomesOf(jobs, folders), unended];
+    unended = new Set(outcomes.filter(([, news]) => !news).map(([id]) => id));
+    return outcomes.flatMap(([id, news]) => (before.has(id) && news ? news : []));
+  };
 }
