@@ -10,7 +10,7 @@ set -euo pipefail
 
 link_file=${1:?name the file that holds the farm link}
 shift
-options=(--threads "$SLURM_CPUS_PER_TASK" --name "$SLURMD_NODENAME $SLURM_JOB_ID" --exit-when-idle 120)
+options=(--threads "$SLURM_CPUS_PER_TASK" --exit-when-idle 120)
 # Neither a node's whole memory nor a GPU that was not granted is this task's to use.
 if ((${SLURM_MEM_PER_NODE:-0})); then options+=(--memory "$(LC_ALL=C awk "BEGIN { print $SLURM_MEM_PER_NODE / 1024 * 0.75 }")"); fi
 if [[ -z ${SLURM_GPUS_ON_NODE:-} ]]; then options+=(--backend cpu); fi

@@ -16,6 +16,8 @@ const draw = (bar: string): unknown => process.stderr.write(process.stderr.isTTY
 export class Progress {
   readonly note = note;
   readonly clear = clearLine;
+  /** The seconds left, where the speed so far is no guide. */
+  forecast?: () => number | undefined;
   private readonly startMs = performance.now();
   private shownMs = this.startMs;
   private done = 0;
@@ -51,7 +53,9 @@ export class Progress {
     if (done === before || (!isDue && performance.now() - this.shownMs < progressPeriodMs())) return;
     this.shownMs = performance.now();
     const share = done / total;
-    const secondsLeft = done > inherited ? rounded((seconds * (total - done)) / (done - inherited)) : undefined;
+    const atThisSpeed = done > inherited ? (seconds * (total - done)) / (done - inherited) : undefined;
+    const estimate = this.forecast ? this.forecast() : atThisSpeed;
+    const secondsLeft = estimate && rounded(estimate);
     const bar = "#".repeat(share * BAR_CELLS).padEnd(BAR_CELLS, "-");
     const left = secondsLeft ? `, ${formatSeconds(secondsLeft)} left` : "";
     const event = { type: "progress", share, seconds: rounded(seconds), secondsLeft };

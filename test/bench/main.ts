@@ -39,6 +39,7 @@ const GROUPS = {
   preview: async () => (await import("./preview.ts")).benchPreview(),
   coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
   volunteer: async () => (await import("./volunteer.ts")).benchVolunteer(),
+  headless: async () => (await import("./headless.ts")).benchHeadless(),
   async farm() {
     const { benchFarm } = await import("./farm.ts");
     const { localSeconds, farmSeconds, frames } = await benchFarm();

@@ -1,17 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { createInterface } from "node:readline";
-import { onTestFinished } from "vitest";
 import { TABFARM } from "./browser-lab.ts";
 import type { Machine, Place } from "./browser-network.ts";
 
-/** The built command with --json, running in `place` until the test ends. Its own files go in `home`. */
+/** The built command with --json, running until `place` is closed. Its own files go in `home`. */
 export function startCommand(place: Place, home: string, words: string[], { env = {} } = {}) {
   const child = place.spawn([process.execPath, TABFARM, ...words, "--json"], {
     cwd: home,
     env: { ...process.env, XDG_DATA_HOME: `${home}/data`, XDG_CACHE_HOME: `${home}/cache`, ...env },
   });
-  onTestFinished(() => void child.kill("SIGKILL"));
   const [events, news] = [[], new EventEmitter()];
   createInterface(child.stdout).on("line", (line) => (events.push(JSON.parse(line)), news.emit("news")));
   let status;

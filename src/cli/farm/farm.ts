@@ -28,6 +28,7 @@ export interface FarmOptions extends ServeOptions, HardwareOptions {
   store?: string;
   linkFile?: string;
   newLink?: boolean;
+  dropUnfinished?: boolean;
   onlyCheck?: boolean;
   strict?: boolean;
 }

@@ -19,6 +19,7 @@ export function addFarmOptions(render: Command): void {
     new Option("--link-file <file>", "write the link there, for its owner alone, instead of printing it"),
     new Option("--new-link", "replace the link's secret, which shuts out all who have the old one"),
     new Option("--store <folder>", "holds the farm's keys and tiles; default: among this user's application data"),
+    new Option("--drop-unfinished", "delete what the store keeps of interrupted renders to other outputs"),
     new Option("--only-check", "leave the tracing to volunteers; a quarter of the threads check them"),
     new Option("--strict", "trace every volunteer's tile again, instead of samples"),
     ...serverOptions(),

@@ -1,19 +1,9 @@
 import { PIXEL_WORDS } from "../../../worker/index.ts";
-import type { Coordinator } from "../../farm/coordinator.ts";
 import { readFrame } from "../../farm/frames.ts";
 import type { FrameSource } from "../../output/frames.ts";
-import type { Job, Plan } from "../../store/index.ts";
 import type { RenderJob } from "../render.ts";
 import { isBlack } from "../traced-frames.ts";
-
-export interface RunningJob {
-  coordinator: Coordinator;
-  job: Job;
-  plan: Plan;
-  isFinished(): boolean;
-  /** Rejects if the job fails first. */
-  until(isMet: () => boolean): Promise<void>;
-}
+import type { RunningJob } from "./running-job.ts";
 
 /**
  * A job's frames, each read once it is stored and checked, so that the output is written while the farm works. A
@@ -35,24 +25,24 @@ export class StoredFrames implements FrameSource {
     private readonly running: RunningJob,
     private readonly format: RenderJob["format"],
   ) {
-    ({ width: this.width, height: this.height, fps: this.fps } = running.job);
-    ({ frames: this.count, isTransparent: this.isTransparent } = running.job);
+    ({ width: this.width, height: this.height, fps: this.fps } = running.status.job);
+    ({ frames: this.count, isTransparent: this.isTransparent } = running.status.job);
   }
 
   async rgba(frame: number): Promise<Uint8Array> {
     const { running } = this;
-    const { coordinator, job, plan } = running;
+    const [{ coordinator }, { job }] = [running.farm, running.status];
     const { store } = coordinator.options;
     const isLast = frame === this.count - 1;
-    await running.until(() => running.isFinished() || (!isLast && coordinator.isSettled(job.id, frame)));
+    await running.until(() => running.isFinished || (!isLast && coordinator.isSettled(job.id, frame)));
     this.#dropsAtFirstRead ??= store.drops;
     if (isLast && store.drops !== this.#dropsAtFirstRead) {
       this.isStale = true;
       throw new Error("some frames were traced again after they were written");
     }
-    const read = (): Promise<Uint8Array> => readFrame(store, job, plan, frame, this.format);
+    const read = (): Promise<Uint8Array> => readFrame(store, job, running.plan, frame, this.format);
     // It may be thrown out while it is being read.
-    const rgba = await read().catch(() => running.until(() => running.isFinished()).then(read));
+    const rgba = await read().catch(() => running.until(() => running.isFinished).then(read));
     this.allBlack &&= isBlack(rgba, PIXEL_WORDS[this.format] * 4);
     return rgba;
   }

@@ -4,6 +4,18 @@ import { missing } from "./optional.ts";
 
 type PeerConnectionClass = new (config?: RTCConfiguration) => RTCPeerConnection;
 
+/** The library's threads send the farewells, and need a moment for it. */
+const FAREWELL_MS = 150;
+
+const connections = new Set<RTCPeerConnection>();
+let lastClosedMs = -Infinity;
+
+/** Others would wait for heartbeats to fail. The library's own `cleanup` can hang if a call is just getting through. */
+function hangUp(): void {
+  for (const connection of connections) connection.close();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, lastClosedMs + FAREWELL_MS - performance.now());
+}
+
 /** PeerJS listens only for `close`, which follows. In Node an error that nobody hears ends the process. */
 class QuietSocket extends WebSocket {
   constructor(url: string) {
@@ -23,23 +35,42 @@ const escaped = ({ urls, username = "", credential = "" }: RTCIceServer): RTCIce
 function likeABrowsers(Base: PeerConnectionClass, mayUseServers: () => boolean): PeerConnectionClass {
   return class extends Base {
     #held?: Event[] = [];
+    readonly #channels: RTCDataChannel[] = [];
 
     constructor({ iceServers = [] }: RTCConfiguration = {}) {
       super({ iceServers: mayUseServers() ? iceServers.map(escaped) : [] });
+      connections.add(this);
+    }
+
+    override createDataChannel(label: string, options?: RTCDataChannelInit): RTCDataChannel {
+      this.#channels.push(super.createDataChannel(label, options));
+      return this.#channels.at(-1)!;
+    }
+
+    /** A channel that is not closed itself is never collected. */
+    override close(): void {
+      if (connections.delete(this)) lastClosedMs = performance.now();
+      for (const channel of this.#channels.splice(0)) channel.close();
+      super.close();
     }
 
     override dispatchEvent(event: Event): boolean {
-      // The other side drops a candidate that comes before its offer.
       if (event.type === "icecandidate" && this.#held) return this.#held.push(event) > 0;
+      const { channel } = event as Partial<RTCDataChannelEvent>;
+      if (channel) this.#channels.push(channel);
       const result = super.dispatchEvent(event);
       // The first message could otherwise come before anyone listens.
-      const { channel } = event as Partial<RTCDataChannelEvent>;
       if (channel?.readyState === "open") channel.dispatchEvent(new Event("open"));
       return result;
     }
 
-    override async setLocalDescription(description?: RTCLocalSessionDescriptionInit): Promise<void> {
-      await super.setLocalDescription(description);
+    /**
+     * Candidates wait for the answer. The other side drops one that comes before its offer; and if it calls a candidate
+     * while the answer is being taken in, the library checks its certificate too early, and fails it.
+     */
+    override async setRemoteDescription(description: RTCSessionDescriptionInit): Promise<void> {
+      await super.setRemoteDescription(description);
+      if (description.type === "offer") await this.createAnswer();
       setImmediate(() => {
         const held = this.#held ?? [];
         this.#held = undefined;
@@ -66,7 +97,6 @@ export async function loadSwitchboard(feature: string): Promise<typeof Switchboa
   });
   const { Switchboard } = await import("../../farm/peerjs.ts");
   isLoaded = true;
-  // This hangs up on everyone, who would otherwise wait for heartbeats to fail.
-  process.once("exit", (await import("node-datachannel")).cleanup);
+  process.once("exit", hangUp);
   return Switchboard;
 }
