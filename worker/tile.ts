@@ -25,6 +25,8 @@ const RGBA = 0xff;
 const LONGEST_RUN = 64;
 const OPAQUE_BLACK = 0xff << 24;
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
 /** The pixel formats that a tile can hold. */
 export type TileFormat = keyof typeof LAYERS;
 
@@ -103,9 +105,12 @@ const CODE_BYTES = Uint8Array.from({ length: 256 }, (_, code) =>
   code < STEP ? 1 : code === RGB ? 4 : code === RGBA ? 5 : 2,
 );
 
+const hasHeader = (tile: Uint8Array, size: Size, format: TileFormat): boolean =>
+  header(size, LAYERS[format]).every((byte, index) => tile[index] === byte);
+
 /** Whether the bytes decode to exactly this size. Allocates nothing, and reads no more codes than there are pixels. */
 export function isTile(tile: Uint8Array, size: Size, format: TileFormat = "bytes"): boolean {
-  if (header(size, LAYERS[format]).some((byte, index) => tile[index] !== byte)) return false;
+  if (!hasHeader(tile, size, format)) return false;
   const { width } = size;
   const wanted = areaOf(size) * LAYERS[format];
   let at = HEADER_BYTES;
@@ -120,41 +125,69 @@ export function isTile(tile: Uint8Array, size: Size, format: TileFormat = "bytes
   return at === tile.length && count === wanted;
 }
 
-const changed = (pixel: number, red: number, green: number, blue: number): number =>
-  ((pixel + red) & 0xff) |
-  ((pixel + (green << 8)) & 0xff00) |
-  ((pixel + (blue << 16)) & 0xff0000) |
-  (pixel & OPAQUE_BLACK);
+const change = (red: number, green: number, blue: number): number =>
+  (red & 255) | ((green & 255) << 8) | ((blue & 255) << 16);
 
-function readChange(tile: Uint8Array, at: number, last: number): number {
-  const code = tile[at];
-  if (code < STEP) return changed(last, ((code >> 4) & 3) - 2, ((code >> 2) & 3) - 2, (code & 3) - 2);
-  if (code < UNUSED) {
-    const green = (code & 31) - 16;
-    return changed(last, green + (tile[at + 1] >> 4) - 8, green, green + (tile[at + 1] & 15) - 8);
+/** What each code adds to a pixel: a nudge by its low six bits, and a step by its low thirteen. */
+const NUDGES = Int32Array.from({ length: 1 << 6 }, (_, bits) =>
+  change((bits >> 4) - 2, ((bits >> 2) & 3) - 2, (bits & 3) - 2),
+);
+const STEPS = Int32Array.from({ length: 1 << 13 }, (_, bits) => {
+  const green = (bits >> 8) - 16;
+  return change(green + ((bits >> 4) & 15) - 8, green, green + (bits & 15) - 8);
+});
+
+/** Adds byte to byte, with no carry between them. */
+const changed = (pixel: number, by: number): number =>
+  ((pixel & 0x7f7f7f7f) + (by & 0x7f7f7f7f)) ^ ((pixel ^ by) & 0x80808080);
+
+/** Fills `pixels`, and gives where their codes end, or -1 if one is unsound or runs past them. */
+function readCodes(tile: Uint8Array, pixels: Int32Array, width: number): number {
+  let at = HEADER_BYTES;
+  for (let next = 0, last = OPAQUE_BLACK; next < pixels.length;) {
+    if (at >= tile.length) return -1;
+    const code = tile[at++];
+    if (code >= NUDGE) {
+      if (code < STEP) last = changed(last, NUDGES[code & 63]);
+      else if (code < UNUSED) last = changed(last, STEPS[((code & 31) << 8) | tile[at++]]);
+      else if (code < RGB) return -1;
+      else {
+        const color = change(tile[at++], tile[at++], tile[at++]);
+        last = color | (code === RGB ? last & OPAQUE_BLACK : tile[at++] << 24);
+      }
+      pixels[next++] = last;
+      continue;
+    }
+    if (code >= ABOVE && next < width) return -1;
+    let end = next + (code & 63) + 1;
+    if (end - next === LONGEST_RUN && width >= LONGEST_RUN) {
+      // Long runs, which are most of a flat picture, are done a row at a time.
+      const most = Math.min(next + width, pixels.length) - LONGEST_RUN;
+      for (; end <= most && tile[at] === code; at++) end += LONGEST_RUN;
+      if (code >= ABOVE) pixels.copyWithin(next, next - width, end - width);
+      else pixels.fill(last, next, end);
+    } else if (code >= ABOVE) for (; next < end; next++) pixels[next] = pixels[next - width];
+    else for (; next < end; next++) pixels[next] = last;
+    if (end > pixels.length) return -1;
+    last = pixels[(next = end) - 1];
   }
-  const alpha = code === RGB ? last & OPAQUE_BLACK : tile[at + 4] << 24;
-  return tile[at + 1] | (tile[at + 2] << 8) | (tile[at + 3] << 16) | alpha;
+  return at;
 }
 
-function decodeLayers(tile: Uint8Array, size: Size, format: TileFormat, layers: number): Uint8Array<ArrayBuffer> {
+function decodeLayers(tile: Uint8Array, size: Size, format: TileFormat, layers: number, into?: Bytes): Bytes {
   const { width, height } = size;
-  if (!isTile(tile, size, format)) throw new Error(`A tile is damaged: it does not hold ${width} × ${height} pixels.`);
-  const pixels = new Int32Array(width * height * layers);
-  for (let at = HEADER_BYTES, next = 0, last = OPAQUE_BLACK; next < pixels.length; at += CODE_BYTES[tile[at]]) {
-    const code = tile[at];
-    const runEnd = Math.min(pixels.length, next + (code & 63) + 1);
-    if (code >= NUDGE) pixels[next++] = readChange(tile, at, last);
-    else if (code >= ABOVE) for (; next < runEnd; next++) pixels[next] = pixels[next - width];
-    else for (; next < runEnd; next++) pixels[next] = last;
-    last = pixels[next - 1];
-  }
-  return new Uint8Array(pixels.buffer);
+  const bytes = into ?? new Uint8Array(4 * width * height * layers);
+  const pixels = new Int32Array(bytes.buffer, bytes.byteOffset, width * height * layers);
+  const end = hasHeader(tile, size, format) ? readCodes(tile, pixels, width) : -1;
+  // Reading checks the codes as it goes, but it stops short of layers that are not wanted.
+  if (!(layers === LAYERS[format] ? end === tile.length : isTile(tile, size, format)))
+    throw new Error(`A tile is damaged: it does not hold ${width} × ${height} pixels.`);
+  return bytes;
 }
 
-/** The picture's RGBA bytes. */
-export const decodeTile = (tile: Uint8Array, size: Size): Uint8Array<ArrayBuffer> =>
-  decodeLayers(tile, size, tile[1] === LAYERS.both ? "both" : "bytes", 1);
+/** The picture's RGBA bytes, in `into` if that is given. */
+export const decodeTile = (tile: Uint8Array, size: Size, into?: Bytes): Bytes =>
+  decodeLayers(tile, size, tile[1] === LAYERS.both ? "both" : "bytes", 1, into);
 
 /** The bytes of the RGBA half floats. */
 export function decodeHalves(tile: Uint8Array, size: Size): Uint8Array<ArrayBuffer> {

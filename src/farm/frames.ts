@@ -16,18 +16,24 @@ export async function readFrame(
   return assembleFrame(job, frame, await store.tiles(plan, frame), format);
 }
 
+/** `spare` is an earlier frame, whose memory is used again. */
 export function assembleFrame(
   job: Job,
   frame: number,
   tiles: StoredTile[],
   format: keyof typeof DECODERS = "bytes",
+  spare?: Uint8Array<ArrayBuffer>,
 ): Uint8Array<ArrayBuffer> {
   const grid = new Grid(job);
   if (grid.gaps(tiles.map(({ region }) => grid.spanOf(region))).length > 0) {
     throw new Error(`Part of frame ${numberOf(job, frame)} is not stored. Open the scene and render it again.`);
   }
-  if (tiles.length === 1) return DECODERS[format](tiles[0].tile, tiles[0].region);
-  const whole = { region: wholeOf(job), pixels: new Uint8Array(areaOf(job) * PIXEL_WORDS[format] * 4) };
-  for (const { region, tile } of tiles) paste({ region, pixels: DECODERS[format](tile, region) }, whole);
+  const whole = { region: wholeOf(job), pixels: spare ?? new Uint8Array(areaOf(job) * PIXEL_WORDS[format] * 4) };
+  for (const { region, tile } of tiles) {
+    // Whole rows can be unpacked in place.
+    if (format === "bytes" && region.width === job.width)
+      decodeTile(tile, region, whole.pixels.subarray(4 * region.y * job.width));
+    else paste({ region, pixels: DECODERS[format](tile, region) }, whole);
+  }
   return whole.pixels;
 }

@@ -6,6 +6,7 @@ import commandConfig from "../../vite.cli.config.ts";
 import { button, farmLink, Lab, openFiles, renderHere, volunteerRows } from "../support/browser-lab.ts";
 import { rollingBalls } from "../support/browser-scenes.ts";
 import { atMost } from "./report.ts";
+import { watchTasks } from "./tasks.ts";
 
 const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const BUNDLE = pathTo("../../dist/bench");
@@ -23,17 +24,6 @@ function sceneOf({ size, frames }) {
   return scene;
 }
 
-/** The tasks of the busiest page's main thread, in milliseconds. */
-function tasksIn(trace: Buffer) {
-  const { traceEvents } = JSON.parse(`${trace}`);
-  const mains = traceEvents.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
-  const tasksOf = (main) =>
-    traceEvents
-      .filter(({ name, pid, tid, dur }) => name === "RunTask" && pid === main.pid && tid === main.tid && dur)
-      .map(({ dur, tdur = 0 }) => ({ wall: dur / 1000, cpu: tdur / 1000 }));
-  return mains.map(tasksOf).sort((a, b) => b.length - a.length)[0];
-}
-
 async function measure(lab: Lab, job) {
   const page = await lab.browser(`coordinator-${job.frames}`, { serviceWorkers: "block" });
   await page.goto(lab.url);
@@ -43,16 +33,15 @@ async function measure(lab: Lab, job) {
   await volunteerRows(page)
     .nth(COUNT - 1)
     .waitFor();
-  const browser = page.context().browser()!;
   // Playwright's own searches of the page run on its main thread too, so few are made while it is watched.
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  const tasksSince = await watchTasks(page);
   await openFiles(page, { "echo.json": sceneOf(job) });
   await button(page, "Render").click();
   await page.locator("[aria-labelledby=credits]").waitFor();
   await setTimeout(HALF_MS);
   await button(page, "Play frames").click();
   await setTimeout(HALF_MS);
-  const tasks = tasksIn(await browser.stopTracing());
+  const tasks = await tasksSince();
 
   await volunteerRows(page)
     .filter({ hasText: /[1-9]\d* passed/ })

@@ -40,6 +40,7 @@ const GROUPS = {
   coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
   volunteer: async () => (await import("./volunteer.ts")).benchVolunteer(),
   headless: async () => (await import("./headless.ts")).benchHeadless(),
+  video: async () => (await import("./video.ts")).benchVideo(),
   async farm() {
     const { benchFarm } = await import("./farm.ts");
     const { localSeconds, farmSeconds, frames } = await benchFarm();

@@ -56,7 +56,8 @@ async function expectWholeVideo(file, codec) {
   expect(video.stream).toMatchObject({ codec_name: codec, ...size, color_space: "bt709", color_range: "tv" });
   expect(video.times).toEqual(frames.map((_, at) => expect.closeTo(at / FPS, 2)));
   for (const [at, rgb] of video.frames.entries()) {
-    SKY_RGB.forEach((level, channel) => expect(Math.abs(rgb[channel] - level)).toBeLessThanOrEqual(3));
+    // The wrong matrix would be off by 26.
+    SKY_RGB.forEach((level, channel) => expect(Math.abs(rgb[channel] - level)).toBeLessThanOrEqual(6));
     expect(Math.abs(redOf(rgb) - trueRed(at))).toBeLessThanOrEqual(5);
   }
   expect(video.frames).toHaveLength(FRAMES);

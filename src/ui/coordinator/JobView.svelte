@@ -72,7 +72,7 @@
 {#if status.problem === STORAGE_FULL && job.frames > 1 && !status.job.keepsOnlyVideo}
   <div class="row">
     <button onclick={() => farm.keepOnlyVideo(job.id)}>Keep only the video</button>
-    <span class="muted">Deletes each frame once it is encoded, and goes on. There will be no GIF or zip.</span>
+    <span class="muted">Deletes each frame once it is encoded, and goes on. There will be only the MP4.</span>
   </div>
 {/if}
 <Export {downloads} {status} />

@@ -32,6 +32,7 @@ export class ClipSource implements DetailedSource {
   readonly parallelism = 3;
   /** Of all the tiles that were read. */
   readonly makers = new Set<string>();
+  #spare?: Uint8Array<ArrayBuffer>;
   #latest?: { pose: string; convert?: Convert; bytes: Promise<Uint8Array> };
 
   constructor(
@@ -59,8 +60,8 @@ export class ClipSource implements DetailedSource {
     const pose = plan.poses[frames[index]];
     if (this.#latest?.pose !== pose || this.#latest.convert !== convert) {
       const bytes = this.#tiles(index).then((tiles) => {
-        const rgba = assembleFrame(job, frames[index], tiles, this.format);
-        return convert?.(rgba) ?? rgba;
+        if (!convert) return assembleFrame(job, frames[index], tiles, this.format);
+        return convert((this.#spare = assembleFrame(job, frames[index], tiles, this.format, this.#spare)));
       });
       this.#latest = { pose, convert, bytes };
     }

@@ -39,6 +39,21 @@ test("a tile decodes to the bytes that went in", () => {
   fc.assert(property, { seed: 3, numRuns: 500 });
 });
 
+test("long runs decode right, across rows and into other layers", () => {
+  const runs = fc.array(fc.tuple(fc.nat(900), fc.nat(3)), { minLength: 1, maxLength: 8 });
+  const property = fc.property(fc.noBias(fc.nat(399)), runs, fc.boolean(), (extra, runs, isStriped) => {
+    const size = { width: 1 + extra, height: 6 };
+    const shades = runs.flatMap(([length, shade]) => Array(1 + length).fill(shade));
+    const shadeAt = (at) => shades[at % shades.length] + (isStriped ? (at % size.width) * 4 : 0);
+    const rgba = new Uint8Array(Int32Array.from({ length: size.width * size.height }, (_, at) => shadeAt(at)).buffer);
+    const both = Uint8Array.from({ length: 3 * rgba.length }, (_, at) =>
+      at % 12 < 4 ? rgba[4 * Math.floor(at / 12) + (at % 12)] : 0,
+    );
+    return [rgba, both].every((given) => Buffer.compare(decodeTile(encodeTile(given, size), size), rgba) === 0);
+  });
+  fc.assert(property, { seed: 4, numRuns: 200 });
+});
+
 test("a tile with half floats gives back both its picture and its halves, and passes for no other kind", () => {
   const property = fc.property(picture, fc.boolean(), ({ size, rgba }, isFlat) => {
     const halves = Uint8Array.from({ length: 2 * rgba.length }, (_, at) =>

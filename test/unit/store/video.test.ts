@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { framesSoFar, heldOverGaps } from "../../../src/farm/partial.ts";
+import { Segmenter } from "../../../src/farm/segments.ts";
+import { range } from "../../../src/output/frames.ts";
+import { Desk, LEFT, put, putFrame } from "./support.ts";
+
+test.each([
+  ["nothing", [], [], []],
+  ["every fourth", [0, 4], [], [0, 0, 0, 0, 4, 4, 4, 4]],
+  ["up to the end", [0, 8], [], [0, 0, 0, 0, 0, 0, 0, 0, 8, 8]],
+  ["a late start", [2, 3], [], [2, 2, 2, 3]],
+  ["video alone", [], [0, 1], [0, 1]],
+  ["video, a gap and a frame", [4, 5], [0, 1], [0, 1, 4, 4, 4, 5]],
+])("a partial video of %s", (_, stored, encoded, shown) => {
+  expect(heldOverGaps(10, stored, encoded)).toEqual(shown);
+});
+
+/** A part is its encoder's name and its frames, as JSON. */
+function segmenterOf({ store, job }, encoder) {
+  const made = [];
+  const partOf = (coding, frames) => new Blob([JSON.stringify({ coding, frames })]);
+  const read = async (video) => JSON.parse(await video.text());
+  const codingsOf = (parts) => Promise.all(parts.map(async ({ video }) => (await read(video)).coding));
+  const segmenter = new Segmenter(store, job, {
+    parallelism: 2,
+    encode: async (frames) => (made.push(frames[0]), { video: partOf(encoder, frames), makers: [encoder ?? ""] }),
+    recode: async (video) => partOf("recoded", (await read(video)).frames),
+    codingsOf,
+    async join(parts) {
+      const [coding, ...others] = new Set(await codingsOf(parts));
+      if (!coding || others.length > 0) throw new Error("They do not join.");
+      const frames = await Promise.all(parts.map(async ({ video }) => (await read(video)).frames));
+      return partOf(coding, frames.flat());
+    },
+  });
+  const video = async (cut) => read(await segmenter.video({ isStoredKind: true, ...cut }));
+  return { made, video, encodeNext: () => segmenter.encodeNext(() => true) };
+}
+
+test.each([
+  ["another browser's segment is encoded again", "there", false, "here"],
+  ["a damaged segment is encoded again", undefined, false, "here"],
+  ["segments whose frames are gone are recoded", "there", true, "recoded"],
+])("%s, once", async (_, earlier, keepsOnlyVideo, coding) => {
+  const desk = await new Desk().open();
+  const ledger = await desk.submit(250, { keepsOnlyVideo });
+  await segmenterOf(ledger, earlier).encodeNext();
+  expect(await segmenterOf(ledger, "here").video()).toEqual({ coding, frames: range(0, 250) });
+  const later = segmenterOf(ledger, "here");
+  expect([(await later.video()).coding, later.made, desk.keys("segment/").length]).toEqual([coding, [], 3]);
+});
+
+test("a damaged segment whose frames are gone is an error", async () => {
+  const ledger = await (await new Desk().open()).submit(250, { keepsOnlyVideo: true });
+  await segmenterOf(ledger, undefined).encodeNext();
+  await expect(segmenterOf(ledger, "here").video()).rejects.toThrow("do not join");
+});
+
+test("a partial video and another quality leave the stored segments as they are", async () => {
+  const desk = await new Desk().open();
+  const ledger = await desk.submit(250, { keepsOnlyVideo: true });
+  for (const frame of [...range(0, 120), 122, 124]) await putFrame(ledger, frame, 1);
+  await put(ledger, 126, LEFT, 1);
+  const { video, encodeNext, made } = segmenterOf(ledger, "here");
+  await encodeNext();
+  const { stored, encoded } = await framesSoFar(desk.store, ledger.job);
+  const shown = heldOverGaps(250, stored, encoded);
+  expect((await video({ shown })).frames).toEqual([...range(0, 120), 122, 122, 122, 122, 124, 124]);
+  expect((await segmenterOf(ledger, "small").video({ isStoredKind: false })).coding).toBe("small");
+  expect([made, await desk.store.segments(ledger.job.id)]).toEqual([
+    [0, 122],
+    [{ start: 0, end: 120, makers: ["here"] }],
+  ]);
+});
