@@ -50,6 +50,8 @@ export async function renderEach(paths: string[], options: RenderOptions): Promi
   const sheets = output.sheetNames(Math.ceil(groups.length / MOST_SHEET_ENTRIES));
   const errorList = join(output.folder, "errors.txt");
   await prepare([...sheets, errorList], disk.inputs);
+  // A farm that cannot open is no fault of each scene.
+  if (options.farm) await (await import("./farm/render.ts")).openFarm(options);
   const folder = new WorkFolder(join(output.folder, ".each.unfinished"));
   const batch = { disk, output, options, posters: new Posters(folder, options) };
 

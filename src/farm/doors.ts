@@ -3,9 +3,14 @@ import { Channel } from "./channel.ts";
 import type { Cancel } from "./clock.ts";
 import type { Coordinator } from "./coordinator.ts";
 import { admitVolunteer } from "./handshake.ts";
+import type { Processor, Processors } from "./processors.ts";
 import { TRUSTED } from "./roster.ts";
-import type { Volunteer } from "./volunteer.ts";
+import type { SceneStock } from "./stock.ts";
+import { Volunteer } from "./volunteer.ts";
 import { wirePair, type OnWire } from "./wire.ts";
+
+/** The share of its threads that a machine which renders nothing gives to checks. */
+const CHECKING_SHARE = 1 / 4;
 
 /** Lets in, of those who call, the ones that hold the farm's link. */
 export const admitWithLink =
@@ -28,4 +33,18 @@ export function admitLocal(
   crew.admit(near, TRUSTED, onlyChecks);
   volunteer.serve(far, () => volunteer.stop());
   return () => far.close("Rendering on this machine was switched off.");
+}
+
+/** Brings in the coordinator's cores and, if it renders, its GPU once that is found. */
+export function admitMachine(
+  coordinator: Coordinator,
+  machine: Processors,
+  stock: SceneStock,
+  renders: boolean,
+): Cancel {
+  const admit = (processor: Processor): Cancel =>
+    admitLocal(coordinator, new Volunteer({ name: "This machine", stock, ...processor }), !renders);
+  const stops = [admit(machine.cpu(Math.ceil(machine.hardware.threads * (renders ? 1 : CHECKING_SHARE)), renders))];
+  void machine.gpu.then((gpu) => gpu && renders && stops.length > 0 && stops.push(admit(gpu.processor)));
+  return () => stops.splice(0).forEach((stop) => stop());
 }

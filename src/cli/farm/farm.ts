@@ -2,14 +2,12 @@ import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
 import { Coordinator } from "../../farm/coordinator.ts";
-import { admitLocal, admitWithLink } from "../../farm/doors.ts";
+import { admitMachine, admitWithLink } from "../../farm/doors.ts";
 import { newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
 import { coordinatorIdentity } from "../../farm/peer-ids.ts";
-import type { Switchboard } from "../../farm/peerjs.ts";
-import { Processors, type Processor } from "../../farm/processors.ts";
+import { Processors } from "../../farm/processors.ts";
 import { SceneStock } from "../../farm/stock.ts";
-import { Volunteer } from "../../farm/volunteer.ts";
 import { FarmStore, type FarmKeys } from "../../store/index.ts";
 import { warn } from "../events.ts";
 import { startServing, type ServeOptions } from "../serve.ts";
@@ -18,11 +16,9 @@ import { OWN_FOLDERS } from "../folders.ts";
 import { hardwareOf, type HardwareOptions } from "./hardware.ts";
 import { invite } from "./invite.ts";
 import { tellChanges } from "./news.ts";
-import { loadSwitchboard } from "./webrtc.ts";
+import { loadWebRtc } from "./webrtc.ts";
 
 const REFRESH_MS = 100;
-/** The share of its threads that a machine which renders nothing gives to checks. */
-const CHECKING_SHARE = 1 / 4;
 
 export interface FarmOptions extends ServeOptions, HardwareOptions {
   store?: string;
@@ -42,7 +38,7 @@ export class Farm {
 
   static async open(options: FarmOptions): Promise<Farm> {
     if (options.cert && !options.publicUrl) throw new Error("--cert needs --public-url, with a name that it covers");
-    const NodeSwitchboard = await loadSwitchboard("--farm");
+    await loadWebRtc("--farm");
     const machine = new Processors(await hardwareOf(options));
     const shelf = await DiskShelf.open(options.store ?? join(OWN_FOLDERS.data, "farm")).catch((error: Error) => {
       if (error instanceof ShelfInUseError) error.message += "; a second farm needs a --store and a --port of its own";
@@ -50,8 +46,8 @@ export class Farm {
     });
     const farm = new Farm(shelf);
     await farm.#start(options.strict ?? false);
-    await farm.#listen(NodeSwitchboard, await farm.#keys(options.newLink), options);
-    farm.#lend(machine, options.onlyCheck);
+    await farm.#listen(await farm.#keys(options.newLink), options);
+    admitMachine(farm.coordinator, machine, new SceneStock({ clock }), !options.onlyCheck);
     return farm;
   }
 
@@ -90,7 +86,8 @@ export class Farm {
     return keys;
   }
 
-  async #listen(NodeSwitchboard: typeof Switchboard, keys: FarmKeys, options: FarmOptions): Promise<void> {
+  async #listen(keys: FarmKeys, options: FarmOptions): Promise<void> {
+    const { Switchboard } = await import("../../farm/peerjs.ts");
     const server = await startServing(options);
     for (const warning of server.warnings) warn(warning);
     // A certificate is good only under its own name.
@@ -101,7 +98,7 @@ export class Farm {
       hasWarned = true;
     };
     await new Promise<void>((resolve, reject) => {
-      new NodeSwitchboard({
+      new Switchboard({
         meeting: { kind: "own", url },
         identity: coordinatorIdentity(keys.privateKey),
         clock,
@@ -111,13 +108,5 @@ export class Farm {
       });
     });
     await invite(server, keys, options.linkFile);
-  }
-
-  #lend(machine: Processors, onlyChecks = false): void {
-    const stock = new SceneStock({ clock });
-    const admit = (processor: Processor): unknown =>
-      admitLocal(this.coordinator, new Volunteer({ name: "This machine", stock, ...processor }), onlyChecks);
-    admit(machine.cpu(Math.ceil(machine.hardware.threads * (onlyChecks ? CHECKING_SHARE : 1)), !onlyChecks));
-    if (!onlyChecks) void machine.gpu.then((gpu) => gpu && admit(gpu.processor));
   }
 }

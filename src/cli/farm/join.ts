@@ -1,13 +1,8 @@
 import { hostname } from "node:os";
 import { join as joinPath } from "node:path";
-import { ChunkCache } from "../../farm/chunk-cache.ts";
 import { systemClock as clock } from "../../farm/clock.ts";
-import { stayJoined, type Dial } from "../../farm/membership.ts";
-import { coordinatorIdOf, volunteerIdentity } from "../../farm/peer-ids.ts";
-import type { Switchboard } from "../../farm/peerjs.ts";
+import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { Processors, type Processor } from "../../farm/processors.ts";
-import { SceneStock } from "../../farm/stock.ts";
-import { MOST_CALLERS } from "../../farm/uploads.ts";
 import { Volunteer } from "../../farm/volunteer.ts";
 import { warn } from "../events.ts";
 import { causeOf } from "../messages.ts";
@@ -17,7 +12,7 @@ import { readLink } from "./given-link.ts";
 import { hardwareOf, type HardwareOptions } from "./hardware.ts";
 import { ownKeyFor, passingKey } from "./own-key.ts";
 import { Stay } from "./stay.ts";
-import { loadSwitchboard } from "./webrtc.ts";
+import { loadWebRtc } from "./webrtc.ts";
 
 export interface JoinOptions extends HardwareOptions {
   linkFile?: string;
@@ -28,7 +23,7 @@ export interface JoinOptions extends HardwareOptions {
 export async function join(link: string | undefined, options: JoinOptions): Promise<void> {
   const stay = new Stay(options.exitWhenIdle);
   const { invitation, meeting } = await readLink(link, options.linkFile);
-  const NodeSwitchboard = await loadSwitchboard("tabfarm join");
+  await loadWebRtc("tabfarm join");
   const machine = new Processors(await hardwareOf(options));
   const coordinatorId = coordinatorIdOf(invitation.publicKey);
   const privateKey = await ownKeyFor(coordinatorId, OWN_FOLDERS.data).catch((error) => {
@@ -38,25 +33,16 @@ export async function join(link: string | undefined, options: JoinOptions): Prom
   // The cache only saves fetching. One process holds it, and others go without.
   const shelf = await DiskShelf.open(joinPath(OWN_FOLDERS.cache, "chunks")).catch(() => undefined);
 
-  const identity = volunteerIdentity();
-  const stock = new SceneStock({
-    clock,
-    cache: shelf && new ChunkCache(shelf, coordinatorId, clock),
-    peers: { address: identity.id, dial: (...call) => switchboard.dial(...call) },
-  });
-  const calls = { onWire: stock.answer, mostCallers: MOST_CALLERS };
-  const switchboard: Switchboard = new NodeSwitchboard({ meeting, identity, clock, ...calls });
-  const dial: Dial = (onWire, onFailure) => switchboard.dial(coordinatorId, onWire, onFailure);
-  const name = options.name ?? hostname();
+  const { Attendance } = await import("../../farm/attendance.ts");
+  const attendance = new Attendance({ invitation, meeting, privateKey, shelf, clock, kernel: KERNEL_VERSION });
+  const { name = hostname() } = options;
   const offer = (processor: Processor, label: string): void => {
     const { onTrouble, ...listeners } = stay.follow(label, processor.onGpu);
-    const volunteer = new Volunteer({ name, stock, ...processor, ...listeners });
-    leaves.push(stayJoined({ invitation, privateKey, kernel: KERNEL_VERSION, clock, dial, volunteer, onTrouble }));
+    attendance.enlist(new Volunteer({ name, stock: attendance.stock, ...processor, ...listeners }), onTrouble);
   };
-  const leaves = [() => switchboard.close()];
   offer(machine.cpu(machine.hardware.threads), "CPU");
   void machine.gpu.then((gpu) => gpu && offer(gpu.processor, gpu.name));
 
-  await stay.ended.finally(() => leaves.forEach((leave) => leave()));
+  await stay.ended.finally(() => attendance.leave());
   process.exit();
 }

@@ -9,6 +9,9 @@ import { noteWritten, supersede } from "./stored-jobs.ts";
 
 let opening: Promise<Farm> | undefined;
 
+/** There is one, which stays open from job to job until the process is ended. */
+export const openFarm = (options: FarmOptions): Promise<Farm> => (opening ??= Farm.open(options));
+
 async function begin(farm: Farm, given: RenderJob, options: FarmOptions): Promise<RunningJob> {
   const [{ coordinator, shelf }, { name, scene, frames, format, destination }] = [farm, given];
   const choices = { frames, isExact: options.backend === "cpu", state: "paused" } as const;
@@ -36,9 +39,8 @@ async function write(running: RunningJob, { format, save }: RenderJob): Promise<
   }
 }
 
-/** The farm stays open for the next job, until the process is ended. */
 export async function renderOnFarm(given: RenderJob, options: FarmOptions): Promise<{ allBlack: boolean }> {
-  const farm = await (opening ??= Farm.open(options));
+  const farm = await openFarm(options);
   const { coordinator } = farm;
   const running = await begin(farm, given, options);
   try {

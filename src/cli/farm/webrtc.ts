@@ -1,5 +1,4 @@
 import { WebSocket } from "ws";
-import type { Switchboard } from "../../farm/peerjs.ts";
 import { missing } from "./optional.ts";
 
 type PeerConnectionClass = new (config?: RTCConfiguration) => RTCPeerConnection;
@@ -85,8 +84,8 @@ function likeABrowsers(Base: PeerConnectionClass, mayUseServers: () => boolean):
   };
 }
 
-/** Gives Node what PeerJS expects of a browser, and only then loads it. */
-export async function loadSwitchboard(feature: string): Promise<typeof Switchboard> {
+/** Gives Node what PeerJS expects of a browser, and loads it. Import nothing that uses it before this. */
+export async function loadWebRtc(feature: string): Promise<void> {
   const rtc = await import("node-datachannel/polyfill").catch(missing("node-datachannel", feature));
   // As it loads, PeerJS tries a connection with its public STUN and TURN servers, which node-datachannel would call.
   let isLoaded = false;
@@ -95,8 +94,7 @@ export async function loadSwitchboard(feature: string): Promise<typeof Switchboa
     RTCSessionDescription: rtc.RTCSessionDescription,
     WebSocket: QuietSocket,
   });
-  const { Switchboard } = await import("../../farm/peerjs.ts");
+  await import("../../farm/peerjs.ts");
   isLoaded = true;
   process.once("exit", hangUp);
-  return Switchboard;
 }

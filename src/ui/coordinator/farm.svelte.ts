@@ -2,13 +2,12 @@ import type { TileFormat } from "../../../worker/index.ts";
 import { unpackHeld } from "../../farm/assets.ts";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
 import { Coordinator, type JobChoices, type JobStatus } from "../../farm/coordinator.ts";
-import { admitLocal, admitWithLink } from "../../farm/doors.ts";
+import { admitMachine, admitWithLink } from "../../farm/doors.ts";
 import { importJob } from "../../farm/job-file.ts";
 import { formatFragment, invitationOf, newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
 import type { Standing } from "../../farm/roster.ts";
 import { SceneStock } from "../../farm/stock.ts";
-import { Volunteer } from "../../farm/volunteer.ts";
 import type { Scene } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
 import type { Folder } from "../jobs/folder.ts";
@@ -16,8 +15,7 @@ import { Folders } from "../jobs/folders.svelte.ts";
 import { Notifier } from "../jobs/notifier.svelte.ts";
 import { keepSource, sourceOfCopy, sourceOfScene, type Source } from "../jobs/source.ts";
 import { Release } from "../offline/release.svelte.ts";
-import { Machine, type Processor } from "../shared/machine.ts";
-import { threadCount } from "../shared/workers.ts";
+import { Machine } from "../shared/machine.ts";
 import { Downloads } from "./downloads.svelte.ts";
 import { Listing } from "./listing.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
@@ -26,8 +24,6 @@ import { Reception } from "./reception.svelte.ts";
 
 const LOCK = "tabfarm-coordinator";
 const REFRESH_MS = 100;
-/** The share of its threads that a machine which renders nothing gives to checks. */
-const CHECKING_SHARE = 1 / 4;
 
 /** Asks the browser not to evict the store when the disk runs low. */
 function keepStorage(): void {
@@ -70,7 +66,7 @@ export class Farm {
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a cache, filled while the page is drawn
   readonly #downloads = new Map<string, Downloads>();
   #keys?: FarmKeys;
-  #localStops: Cancel[] = [];
+  #dismissLocal?: Cancel;
   #cancelRefresh?: Cancel;
 
   /** One tab runs the farm, and the next takes over when it closes. The lock also keeps the tab from being frozen. */
@@ -243,17 +239,8 @@ export class Farm {
   }
 
   #applyLocal(): void {
-    for (const stop of this.#localStops) stop();
-    const [{ rendersHere }, stops] = [this, (this.#localStops = [] as Cancel[])];
-    const admit = (name: string, processor: Processor): void => {
-      const volunteer = new Volunteer({ name, stock: this.#stock, ...processor });
-      stops.push(admitLocal(this.#coordinator, volunteer, !rendersHere));
-    };
-    const threads = Math.ceil(threadCount() * (rendersHere ? 1 : CHECKING_SHARE));
-    admit("This machine", this.#machine.cpu(threads, rendersHere));
-    void this.#machine.gpu.then((gpu) => {
-      if (gpu && rendersHere && stops === this.#localStops) admit("This machine", gpu.processor);
-    });
+    this.#dismissLocal?.();
+    this.#dismissLocal = admitMachine(this.#coordinator, this.#machine, this.#stock, this.rendersHere);
   }
 
   #add(queue: () => Promise<string>): Promise<void> {

@@ -1,13 +1,9 @@
-import { ChunkCache } from "../../farm/chunk-cache.ts";
-import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
+import { Attendance } from "../../farm/attendance.ts";
+import { systemClock as clock } from "../../farm/clock.ts";
 import { formatFragment, type Invitation } from "../../farm/link.ts";
 import { directionsTo, type Meeting } from "../../farm/meeting.ts";
-import { stayJoined, type Dial } from "../../farm/membership.ts";
-import { coordinatorIdOf, volunteerIdentity } from "../../farm/peer-ids.ts";
-import { Switchboard } from "../../farm/peerjs.ts";
+import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { finishersFor } from "../../farm/pool.ts";
-import { SceneStock } from "../../farm/stock.ts";
-import { MOST_CALLERS } from "../../farm/uploads.ts";
 import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus } from "../../farm/volunteer.ts";
 import { indexedDbShelf } from "../../store/shelf.ts";
 import { Machine, type Processor } from "../shared/machine.ts";
@@ -52,7 +48,7 @@ export class Visit {
   readonly #keptPause: Kept;
   #isPausedByHand = $state(false);
   readonly #machine = new Machine();
-  readonly #departures: Cancel[] = [];
+  readonly #attendance: Attendance;
   #hasLeft = false;
 
   constructor(
@@ -63,10 +59,11 @@ export class Visit {
     const coordinatorId = coordinatorIdOf(invitation.publicKey);
     this.#keptPause = new Kept(`paused/${coordinatorId}`, "tab");
     this.#isPausedByHand = this.#keptPause.get() !== undefined;
-    const enlist = this.#connect(coordinatorId);
-    this.cpu = enlist(this.#machine.cpu(choices.cores), this.isPaused);
+    const [privateKey, shelf] = [ownKeyFor(coordinatorId), indexedDbShelf(CACHE_DATABASE)];
+    this.#attendance = new Attendance({ invitation, meeting, privateKey, shelf, clock, kernel: KERNEL_VERSION });
+    this.cpu = this.#enlist(this.#machine.cpu(choices.cores), this.isPaused);
     void this.#machine.gpu.then((gpu) => {
-      if (gpu && !this.#hasLeft) this.gpu = { name: gpu.name, hand: enlist(gpu.processor, this.#isGpuPaused) };
+      if (gpu && !this.#hasLeft) this.gpu = { name: gpu.name, hand: this.#enlist(gpu.processor, this.#isGpuPaused) };
     });
     $effect(() => this.#applyChoices());
     $effect(() => {
@@ -101,37 +98,16 @@ export class Visit {
     this.battery.isIgnored = this.battery.isLow;
   }
 
-  /** Hangs up, so that the coordinator need not wait to learn that the leases are free. */
   leave(): void {
     this.#hasLeft = true;
-    for (const depart of this.#departures.splice(0)) depart();
+    this.#attendance.leave();
   }
 
-  /** Gives the way to bring a processor into the farm. */
-  #connect(coordinatorId: string): (processor: Processor, isPaused: boolean) => Hand {
-    const { invitation, meeting } = this;
-    const identity = volunteerIdentity();
-    const stock = new SceneStock({
-      clock,
-      cache: new ChunkCache(indexedDbShelf(CACHE_DATABASE), coordinatorId, clock),
-      peers: { address: identity.id, dial: (...call) => switchboard.dial(...call) },
-    });
-    const switchboard: Switchboard = new Switchboard({
-      meeting,
-      identity,
-      clock,
-      onWire: stock.answer,
-      mostCallers: MOST_CALLERS,
-    });
-    this.#departures.push(() => switchboard.close());
-    const dial: Dial = (onWire, onFailure) => switchboard.dial(coordinatorId, onWire, onFailure);
-    const terms = { invitation, privateKey: ownKeyFor(coordinatorId), kernel: KERNEL_VERSION, clock, dial };
-    return (processor, isPaused) => {
-      const { name } = this.choices;
-      const hand = new Hand({ name, isPaused, stock, onTile: (traced) => this.mosaic.add(traced), ...processor });
-      this.#departures.push(stayJoined({ ...terms, volunteer: hand.volunteer, onTrouble: hand.onTrouble }));
-      return hand;
-    };
+  #enlist(processor: Processor, isPaused: boolean): Hand {
+    const [{ name }, { stock }] = [this.choices, this.#attendance];
+    const hand = new Hand({ name, isPaused, stock, onTile: (traced) => this.mosaic.add(traced), ...processor });
+    this.#attendance.enlist(hand.volunteer, hand.onTrouble);
+    return hand;
   }
 
   #applyChoices(): void {

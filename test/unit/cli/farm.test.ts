@@ -76,3 +76,11 @@ test("volunteers that start at once on one machine get one key for each farm", a
 test("another machine's words cannot steer the terminal", () => {
   expect(printable("Zoë\x1b[2J\nWrote\u202e\x9b")).toBe("Zoë [2J Wrote  ");
 });
+
+test("one farm renders a folder of scenes, past one that is broken", async () => {
+  const { run, list } = workspace({ "in/a.json": scene(1), "in/b.rt": "sp nonsense\n", "in/c.json": scene(2) });
+  const batch = await run(`render --each in -o out --frames 3 ${FARM}`);
+  expect([batch.status, eventIn(batch, "summary").failed]).toEqual([1, ["b"]]);
+  expect(list("out")).toEqual(expect.arrayContaining(["a.png", "c.png"]));
+  expect(batch.stdout.match(/"type":"link"/g)).toHaveLength(1);
+});
