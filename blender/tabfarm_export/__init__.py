@@ -52,6 +52,13 @@ class ExportToTabfarm(bpy.types.Operator, ExportHelper):
     ask: bpy.props.BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
     # A script's call is not invoked, and returns only once the file is there.
     waits = True
+    is_busy = False
+
+    @classmethod
+    def poll(cls, _context):
+        # Of two at once, the older could finish last.
+        cls.poll_message_set("An export is running")
+        return not cls.is_busy
 
     def invoke(self, context, event):
         self.waits = False
@@ -68,6 +75,7 @@ class ExportToTabfarm(bpy.types.Operator, ExportHelper):
             return self.finish(context)
         self.timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
+        ExportToTabfarm.is_busy = True
         return {"RUNNING_MODAL"}
 
     def modal(self, context, event):
@@ -88,6 +96,7 @@ class ExportToTabfarm(bpy.types.Operator, ExportHelper):
         self.export.cancel()
 
     def stop_watching(self, context):
+        ExportToTabfarm.is_busy = False
         context.window_manager.event_timer_remove(self.timer)
         if context.workspace:
             context.workspace.status_text_set(None)

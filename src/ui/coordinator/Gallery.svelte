@@ -30,8 +30,8 @@
 <div>
   <h2 class="title">Start with an example</h2>
   <p class="muted">
-    Pick one and press Render. Or drop your own files, folder or zip anywhere on this page. The
-    <a href="tabfarm-blender.zip" download>Blender add-on</a> exports a scene in one click.
+    Pick one and press Render. Or drop your own files, folder or zip anywhere, or get the
+    <a href="tabfarm-blender.zip" download>Blender add-on</a>.
   </p>
 </div>
 <div class="examples">
@@ -45,6 +45,9 @@
 </details>
 
 <style>
+  a {
+    color: var(--accent);
+  }
   .examples {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(max(8.5rem, 22%), 1fr));
