@@ -15,15 +15,18 @@ export interface Cost {
 /** Long enough for a page's coarse clock, and short enough to often run with no other thread cutting in. */
 const PATCH_MS = 1.5;
 const ROUND_MS = 200;
-/** The quickest of them counts, which leaves out other threads and code that was not optimised yet. */
-const ROUNDS = 3;
-const PATCHES = { fewest: 16, most: 160, aFrame: 8 };
+const ROUNDS = { fewest: 3, most: 6 };
+/** Rounds go on until one leaves more than this share of the time standing. */
+const SETTLED = 0.9;
+const PATCHES = { fewest: 32, most: 160, aFrame: 8 };
 const FRAMES_COMPARED = 200;
 const DENOISED = wholeOf({ width: 192, height: 192 });
 /** Multiples of these cover a line or a square evenly, wherever they stop. */
 const SPREAD = { frame: 0.618034, x: 0.754878, y: 0.56984 };
 
 const spread = (step: number, index: number, count: number): number => Math.floor(((0.5 + step * index) % 1) * count);
+
+const mean = (list: number[]): number => list.reduce((sum, ms) => sum + ms) / list.length;
 
 async function timed(work: () => unknown): Promise<number> {
   const startMs = performance.now();
@@ -60,44 +63,70 @@ function denoise({ finisher }: Tracer): void {
   finisher?.finish({ region, pixels: new Uint32Array(areaOf(region) * SUM_WORDS) }, DENOISED);
 }
 
+/** Times patches of one scene. Of several timings the quickest counts, which leaves out other threads and cold code. */
+class Sampler {
+  constructor(
+    private readonly tracer: Tracer,
+    private readonly size: Size,
+    private readonly frames: number[],
+  ) {}
+
+  /** The side from which a patch takes long enough to be timed. */
+  async sideFrom(least: number): Promise<number> {
+    let side = least;
+    while (!this.covers(side) && Math.min(await this.#time(0, side), await this.#time(0, side)) < PATCH_MS) side *= 2;
+    return side;
+  }
+
+  covers(side: number): boolean {
+    return side >= Math.max(this.size.width, this.size.height);
+  }
+
+  async measure(side: number): Promise<{ patchMs: number; poseMs: number; denoiseMs: number }> {
+    const [patches, poses, denoisings]: number[][] = [[], [], []];
+    const keepLeast = (list: number[], at: number, ms: number): number => (list[at] = Math.min(list[at] ?? ms, ms));
+    for (let round = 0, count = PATCHES.most, beforeMs = Infinity; round < ROUNDS.most; round++) {
+      const endMs = performance.now() + ROUND_MS;
+      for (let index = 0; index < count; index++) {
+        if (index % PATCHES.aFrame === 0) {
+          const [posing, posed] = [await this.#time(index, 1), await this.#time(index, 1)];
+          keepLeast(poses, index / PATCHES.aFrame, Math.max(0, posing - posed));
+        }
+        keepLeast(patches, index, await this.#time(index, side));
+        if (round === 0 && index + 1 >= PATCHES.fewest && performance.now() > endMs) count = index + 1;
+      }
+      keepLeast(denoisings, 0, await timed(() => denoise(this.tracer)));
+      if (round + 1 >= ROUNDS.fewest && mean(patches) > SETTLED * beforeMs) break;
+      beforeMs = mean(patches);
+    }
+    return { patchMs: mean(patches), poseMs: mean(poses), denoiseMs: denoisings[0] };
+  }
+
+  #time(index: number, side: number): Promise<number> {
+    const { tracer, frames } = this;
+    const frame = frames[spread(SPREAD.frame, Math.floor(index / PATCHES.aFrame), frames.length)];
+    const region = patchAt(index, side, this.size);
+    return timed(async () =>
+      tracer.finisher ? tracer.sums(frame, region) : encodeTile(await tracer.trace(frame, region), region),
+    );
+  }
+}
+
 export async function gauge({ document, files }: Scene, frames: number[], format: TileFormat): Promise<Cost> {
   const { settings } = document;
   const startMs = performance.now();
   // With an open shutter each patch would pose the scene many times, as only a whole lease does.
   const sharp = { ...document, settings: { ...settings, shutter: 0 } };
-  const tracer = await Tracer.load({ document: sharp, files }, format);
+  const sampler = new Sampler(await Tracer.load({ document: sharp, files }, format), settings, frames);
   const loadMs = performance.now() - startMs;
 
-  const frameOf = (index: number): number =>
-    frames[spread(SPREAD.frame, Math.floor(index / PATCHES.aFrame), frames.length)];
-  const trace = async (frame: number, region: Region): Promise<unknown> =>
-    tracer.finisher ? tracer.sums(frame, region) : encodeTile(await tracer.trace(frame, region), region);
-  const timePatch = (index: number, side: number): Promise<number> =>
-    timed(() => trace(frameOf(index), patchAt(index, side, settings)));
-
-  let side = 2;
-  const isTooQuick = async (): Promise<boolean> =>
-    Math.min(await timePatch(0, side), await timePatch(0, side)) < PATCH_MS;
-  while (side < Math.max(settings.width, settings.height) && (await isTooQuick())) side *= 2;
-
-  const [patchMs, poseMs, denoiseMs]: number[][] = [[], [], []];
-  const keepLeast = (list: number[], at: number, ms: number): number => (list[at] = Math.min(list[at] ?? ms, ms));
-  for (let round = 0, count = PATCHES.most; round < ROUNDS; round++) {
-    const endMs = performance.now() + ROUND_MS;
-    for (let index = 0; index < count; index++) {
-      if (index % PATCHES.aFrame === 0) {
-        const [posing, posed] = [await timePatch(index, 1), await timePatch(index, 1)];
-        keepLeast(poseMs, index / PATCHES.aFrame, Math.max(0, posing - posed));
-      }
-      keepLeast(patchMs, index, await timePatch(index, side));
-      if (round === 0 && index + 1 >= PATCHES.fewest && performance.now() > endMs) count = index + 1;
-    }
-    keepLeast(denoiseMs, 0, await timed(() => denoise(tracer)));
+  for (let side = await sampler.sideFrom(2); ; side = await sampler.sideFrom(2 * side)) {
+    const { patchMs, poseMs, denoiseMs } = await sampler.measure(side);
+    // A slow start made it seem large enough, and what was timed is mostly the cost of a call.
+    if (patchMs < PATCH_MS / 3 && !sampler.covers(side)) continue;
+    const posingMs = poseMs * shutterInstants(settings).length;
+    const pixelMs =
+      patchMs / areaOf(patchAt(0, side, settings)) + posingMs / areaOf(settings) + denoiseMs / areaOf(DENOISED);
+    return { loadMs, pixelMs, distinctFrames: distinctAmong(frames, document) };
   }
-
-  const mean = (list: number[]): number => list.reduce((sum, ms) => sum + ms) / list.length;
-  const posingMs = mean(poseMs) * shutterInstants(settings).length;
-  const pixelMs =
-    mean(patchMs) / areaOf(patchAt(0, side, settings)) + posingMs / areaOf(settings) + denoiseMs[0] / areaOf(DENOISED);
-  return { loadMs, pixelMs, distinctFrames: distinctAmong(frames, document) };
 }

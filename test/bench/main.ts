@@ -36,6 +36,7 @@ const GROUPS = {
   async gpu() {
     if (hasCorpusFor("gpu")) await (await import("./gpu.ts")).benchGpu();
   },
+  estimate: async () => (await import("./estimate.ts")).benchEstimate(),
   preview: async () => (await import("./preview.ts")).benchPreview(),
   coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
   volunteer: async () => (await import("./volunteer.ts")).benchVolunteer(),

@@ -52,11 +52,16 @@ test("a typo lands in the editor, is fixed there, and the edits outlive a reload
   await openFiles(page, { "dawn.zip": zipSync({ "sky.json": bytesOf(skyOf(PAINTED, "positionn")) }) });
   expect(await page.getByRole("alert").textContent()).toMatch(/^dawn\.zip\/sky\.json:4: /);
   await page.locator(".cm-lintRange-error").getByText("positionn").waitFor();
-  await source().getByText("is not a known key").waitFor();
+  await source().locator("[data-remark*='is not a known key']").waitFor();
   await page.locator(".cm-focused .cm-activeLine").filter({ hasText: "positionn" }).waitFor();
   await expectAccessible(page);
 
-  await retype("positionn", '"camera": { "position": [0, 0, 5] },');
+  // Keys at the end of a line that has a fault under it must leave the lines around it alone.
+  await page.keyboard.press("End");
+  await page.keyboard.type("xy");
+  for (const key of ["Backspace", "Backspace"]) await page.keyboard.press(key);
+  await source().getByText("positionn").dblclick();
+  await page.keyboard.type("position");
   await page.getByRole("alert").getByText("is missing: open it together").waitFor();
   await openFiles(page, { "sky.ppm": pixmap([0, 255, 0]) });
   await untilShown([0, 255, 0]);

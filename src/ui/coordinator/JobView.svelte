@@ -43,11 +43,11 @@
   });
 </script>
 
-<div class="row spread heading" {@attach inView}>
+<div class="heading" {@attach inView}>
   <h2 class="title">{job.name}</h2>
-  <span class="muted facts">
+  <p class="muted facts">
     {frameSummary(job, job.frames)}{list ? ` · frame${job.frames > 1 ? "s" : ""} ${list}` : ""}
-  </span>
+  </p>
 </div>
 {#key viewer}<Stage {farm} {status} {viewer} video={downloads.video} />{/key}
 <div

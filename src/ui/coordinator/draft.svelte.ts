@@ -1,5 +1,5 @@
 import type { Dialect, OpenedScene, OpenOptions } from "../../formats/index.ts";
-import { baseName, isModelName, isPanoramaName, isScriptName } from "../../formats/paths.ts";
+import { baseName, isJsonName, isModelName, isPanoramaName, isScriptName } from "../../formats/paths.ts";
 import type { Settings } from "../../scene/index.ts";
 import { Project } from "../editor/project.svelte.ts";
 import type { Source } from "../jobs/source.ts";
@@ -51,24 +51,22 @@ export class Draft {
   readonly opened = $derived(
     this.readings.find(({ dialect }) => dialect === this.dialect.value) ?? this.readings.at(0),
   );
-  /** Its size and rate go into the opening of it. */
-  readonly isFitted = $derived(
-    this.opened !== undefined && [isModelName, isScriptName].some((is) => is(this.opened!.file)),
-  );
   /** What Render would queue, or why it cannot. */
   readonly outcome = $derived(this.opened ? this.order.applyTo(this.opened.scene) : {});
   readonly selection = $derived(this.outcome.scene ? this.order.framesOf(this.outcome.scene) : {});
 
   /** What the scene was opened with. */
   #fit = $state.raw<Fit>({});
-  /** A model is framed for the picture's shape, and a script is baked for its rate too. */
+  /** A model is framed for the picture's shape, a script is baked for its rate too, and YOPyRa counts in frames. */
   readonly #wantedFit = $derived.by((): Fit => {
     const { changes, own } = this.order;
-    if (!this.isFitted || !own) return {};
+    if (!this.opened || !own) return {};
     if (!this.outcome.scene) return this.#fit;
+    const { file } = this.opened;
     const { width = own.width, height = own.height, fps = own.fps } = changes;
-    const shape = width * own.height === height * own.width ? {} : { width: changes.width, height: changes.height };
-    return { ...shape, fps: fps !== own.fps && isScriptName(this.opened!.file) ? fps : undefined };
+    const isReshaped = (isModelName(file) || isScriptName(file)) && width * own.height !== height * own.width;
+    const shape = isReshaped ? { width: changes.width, height: changes.height } : {};
+    return { ...shape, fps: fps !== own.fps && (isScriptName(file) || isJsonName(file)) ? fps : undefined };
   });
   readonly #needsFit = $derived(JSON.stringify(this.#wantedFit) !== JSON.stringify(this.#fit));
   /** Whether the outcome is of the files and choices as they now stand. */
@@ -122,7 +120,7 @@ export class Draft {
   addCompanions(files: PickedFile[]): Promise<void> {
     const project = this.project!;
     const isNewSky = isModelName(project.sceneFile!) && files.some(({ name }) => isPanoramaName(name));
-    const names = files.map(({ name }) => name);
+    const names = files.map(({ name }) => baseName(name));
     project.add(files, (name) => names.includes(baseName(name)) || (isNewSky && isPanoramaName(name)));
     return this.reopen(isNewSky ? { environment: undefined } : {});
   }
@@ -149,10 +147,19 @@ export class Draft {
     const opening = await openAside({ files, texts, options, onNews }, signal);
     if (signal.aborted) return;
     if ("scenes" in opening) return this.#offer(await files, opening.scenes);
+    if ("refusal" in opening && this.#dropLostChoice(opening.refusal)) return this.reopen();
     this.isOpening = false;
+    project.keepWhatWasRead();
     if ("readings" in opening) return this.#take(opening.readings, fit);
     this.refusal = opening.refusal;
     if (isFirst && project.placeOf(this.refusal.message)?.line) this.pointAt(this.refusal.message);
+  }
+
+  /** A new export may no longer have the camera or the clip that was chosen. */
+  #dropLostChoice({ message }: Refusal): boolean {
+    const lost = (["camera", "clip"] as const).find((kind) => this.#choices[kind] && message.includes(`no ${kind} `));
+    if (lost) delete this.#choices[lost];
+    return lost !== undefined;
   }
 
   #offer(files: PickedFile[], scenes: SceneName[]): void {

@@ -8,6 +8,8 @@ const STORED_KEY = "tabfarm-1/watch-key";
 const RETRY_MS = 1000;
 
 class Refused extends Error {}
+/** A later save has replaced the file that was asked for. */
+class Overtaken extends Error {}
 
 /** Moves the key out of the address, which people share and show. Stored, it also reaches a tab that holds the farm. */
 function takeKeyFromAddress(): boolean {
@@ -17,6 +19,8 @@ function takeKeyFromAddress(): boolean {
   history.replaceState(null, "", location.pathname + location.search);
   return true;
 }
+
+const cameWithKey = takeKeyFromAddress();
 
 interface Listener {
   /** Gives the edits of this scene that were being made before the page was reloaded, if any. */
@@ -36,7 +40,7 @@ export class Watch {
   constructor(private readonly listener: Listener) {
     addEventListener("hashchange", () => takeKeyFromAddress() && this.#start(true));
     addEventListener("storage", ({ key, newValue }) => key === STORED_KEY && newValue && this.#start(true));
-    this.#start(takeKeyFromAddress());
+    this.#start(cameWithKey);
   }
 
   #start(isAsked: boolean): void {
@@ -62,8 +66,9 @@ export class Watch {
       } catch (error) {
         if (init.signal!.aborted) return;
         if (error instanceof Refused) return this.#giveUp(isAsked);
-        if (this.project) this.state = "unreachable";
         revision = "";
+        if (error instanceof Overtaken) continue;
+        if (this.project) this.state = "unreachable";
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
@@ -82,7 +87,7 @@ export class Watch {
     const fetched = files.map(async ({ name, hash }): Promise<PickedFile> => {
       if (this.#blobs[hash]) return { name, content: this.#blobs[hash] };
       const response = await fetch(`${WATCH_PATH}/files/${hash}`, init);
-      if (!response.ok) throw new Error("A later save has replaced it.");
+      if (!response.ok) throw new Overtaken();
       return { name, content: await response.blob() };
     });
     const picked = await Promise.all(fetched);

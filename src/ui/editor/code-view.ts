@@ -19,6 +19,15 @@ interface Listeners {
   onSave: () => void;
 }
 
+/** Left to the browser, this joins the lines with inline styles, which the page's policy forbids. */
+function typeOverLines({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== "insertText" || data === null || to <= state.doc.lineAt(from).to) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 /** One CodeMirror for a scene's files. Each keeps its own caret and its own undo. */
 export class CodeView {
   readonly #view: EditorView;
@@ -79,6 +88,7 @@ export class CodeView {
       [history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion(), search(), languageOf(name)],
       keymap.of([...ownKeys, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": `Source of ${baseName(name)}`, tabindex: "0" }),
+      EditorView.domEventHandlers({ beforeinput: typeOverLines }),
       // A dropped file is the page's to open, and not text to insert.
       EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {

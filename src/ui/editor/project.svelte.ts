@@ -42,6 +42,9 @@ export class Project {
   #files!: Promise<PickedFile[]>;
   #keepingFiles?: Promise<void>;
   #writes = 0;
+  #readWhenKept = 0;
+  /** What was added in the page, which goes over each later version from disk too. */
+  #withAdded = (files: PickedFile[]): PickedFile[] => files;
 
   constructor(files: Promise<PickedFile[]>, { title, sceneFile }: { title?: string; sceneFile?: string } = {}) {
     this.#setFiles(files);
@@ -55,6 +58,8 @@ export class Project {
 
   static restored(files: Promise<PickedFile[]>, kept: Omit<Snapshot, "files">): Project {
     const project = new Project(files, kept);
+    // They were chosen for keeping once already.
+    void files.then((all) => all.forEach(({ name }) => project.#read.add(name)), String);
     project.#originals = new Map(kept.originals);
     project.edits = new Map(kept.edits);
     return project;
@@ -89,6 +94,13 @@ export class Project {
     if (text !== undefined && !this.#originals.has(name)) this.#originals = new Map([...this.#originals, [name, text]]);
   }
 
+  /** An edit may have made the scene read more of a large folder. */
+  keepWhatWasRead(): void {
+    if (!this.isEdited || this.#read.size === this.#readWhenKept) return;
+    this.#keepingFiles = undefined;
+    void this.#keep();
+  }
+
   /** Where in an editable file a message points. */
   placeOf(message: string): Mark | undefined {
     return markOf(message, this.texts.keys());
@@ -113,12 +125,16 @@ export class Project {
     if ([...this.edits.keys()].some(isReplaced)) this.#leaveEditsBehind();
     this.#originals = without(this.#originals, isReplaced);
     for (const { name } of files) this.#read.add(name);
-    this.#setFiles(this.#files.then((old) => [...old.filter(({ name }) => !isReplaced(name)), ...files]));
+    const withThese = (old: PickedFile[]): PickedFile[] => [...old.filter(({ name }) => !isReplaced(name)), ...files];
+    const withEarlier = this.#withAdded;
+    this.#withAdded = (old) => withThese(withEarlier(old));
+    this.#setFiles(this.#files.then(withThese));
     if (this.isEdited) void this.#keep();
   }
 
   /** Takes the files as they now are on disk. An edit stays if its file has not changed. */
-  async replace(files: PickedFile[], sceneFile?: string): Promise<void> {
+  async replace(onDisk: PickedFile[], sceneFile?: string): Promise<void> {
+    const files = this.#withAdded(onDisk);
     const reading = files.filter(({ name }) => this.texts.has(name));
     const now = new Map((await Promise.all(reading.map(textEntry))).flat());
     const wasEdited = this.isEdited;
@@ -159,6 +175,7 @@ export class Project {
     await sketches.keep({ version: 1, id, title: title!, sceneFile: sceneFile!, editedAtMs: Date.now(), ...texts });
     if (!this.isEdited) return;
     this.#keepingFiles ??= this.#files.then((files) => {
+      this.#readWhenKept = this.#read.size;
       const isSmall = sizeOf(files) <= MOST_SPARE_BYTES;
       const isWanted = (name: string): boolean => isSmall || this.#read.has(name) || isZipName(name);
       return sketches.keepFiles(

@@ -1,41 +1,31 @@
 // Writes each fault out under its line, since a phone or a keyboard cannot hover.
 import { forEachDiagnostic, setDiagnostics, setDiagnosticsEffect, type Diagnostic } from "@codemirror/lint";
-import { StateField, type EditorState, type Range, type TransactionSpec } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType, type DecorationSet } from "@codemirror/view";
+import { StateField, type EditorState, type TransactionSpec } from "@codemirror/state";
+import { Decoration, EditorView, type DecorationSet } from "@codemirror/view";
 import { spanIn, type Mark } from "./marks.ts";
 
 export interface Remark extends Mark {
   severity: "error" | "warning";
 }
 
-class RemarkWidget extends WidgetType {
-  constructor(readonly diagnostic: Diagnostic) {
-    super();
-  }
-
-  override eq({ diagnostic }: RemarkWidget): boolean {
-    return diagnostic.message === this.diagnostic.message && diagnostic.severity === this.diagnostic.severity;
-  }
-
-  toDOM(): HTMLElement {
-    const { message, severity } = this.diagnostic;
-    return Object.assign(document.createElement("div"), { className: `remark ${severity}`, textContent: message });
-  }
-}
-
-function widgetsOf(state: EditorState): DecorationSet {
-  const widgets: Range<Decoration>[] = [];
-  forEachDiagnostic(state, (diagnostic, from) => {
-    const widget = Decoration.widget({ widget: new RemarkWidget(diagnostic), block: true, side: 1 });
-    widgets.push(widget.range(state.doc.lineAt(from).to));
+/** The theme shows them as generated content. As widgets they would lie in the text that the browser edits. */
+function linesOf(state: EditorState): DecorationSet {
+  const byLine = new Map<number, Diagnostic[]>();
+  forEachDiagnostic(state, (diagnostic, at) => {
+    const { from } = state.doc.lineAt(at);
+    byLine.set(from, [...(byLine.get(from) ?? []), diagnostic]);
   });
-  return Decoration.set(widgets, true);
+  const lines = [...byLine].map(([from, diagnostics]) => {
+    const remark = diagnostics.map(({ message }) => message).join("\n");
+    return Decoration.line({ class: diagnostics[0].severity, attributes: { "data-remark": remark } }).range(from);
+  });
+  return Decoration.set(lines, true);
 }
 
 export const remarksUnderLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (widgets, { docChanged, effects, state }) =>
-    docChanged || effects.some((effect) => effect.is(setDiagnosticsEffect)) ? widgetsOf(state) : widgets,
+  update: (lines, { docChanged, effects, state }) =>
+    docChanged || effects.some((effect) => effect.is(setDiagnosticsEffect)) ? linesOf(state) : lines,
   provide: (field) => EditorView.decorations.from(field),
 });
 
