@@ -62,6 +62,15 @@ async function commonIndex(parts: Part[]): Promise<Index> {
   return common!;
 }
 
+/** The muxer writes the time of day into three headers. Without it, the same parts make the same file. */
+function clearDates(head: Uint8Array): void {
+  const text = new TextDecoder("latin1").decode(head.subarray(0, 1024));
+  for (const name of ["mvhd", "tkhd", "mdhd"]) {
+    const versionAt = text.indexOf(name) + name.length;
+    head.fill(0, versionAt + 4, versionAt + (head[versionAt] === 1 ? 20 : 12));
+  }
+}
+
 /**
  * The muxer is given blank samples of the right sizes, and only its index is kept. The real samples follow as slices of
  * the parts, so a video of any size stays on disk.
@@ -97,6 +106,7 @@ export async function joinMp4(parts: Part[], fps: number): Promise<Blob> {
     start += part.frames;
   }
   await output.finalize();
+  clearDates(head);
   const body = new Blob(slices);
   return new Blob([head.subarray(0, fileBytes - body.size), body], { type });
 }

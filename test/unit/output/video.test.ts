@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { loadFfmpegCore } from "../../../src/cli/ffmpeg-core.ts";
 import { encodeAudio, withAudio } from "../../../src/output/audio.ts";
 import { codingOf, joinMp4 } from "../../../src/output/join-mp4.ts";
@@ -72,6 +72,9 @@ test("any run of segments joins into their frames, and one that is cut, padded o
     expect(seconds).toBeCloseTo(frames.length / 30, 3);
   };
   await fc.assert(fc.asyncProperty(fc.array(anyPart, { minLength: 2, maxLength: 6 }), joins), { seed: 1, numRuns: 6 });
+  const today = await bytesOf(await joinMp4(parts, 30));
+  vi.setSystemTime(0);
+  expect(await joinMp4(parts, 30).then(bytesOf).finally(vi.useRealTimers)).toEqual(today);
   const spoil = fc.constantFrom(
     ({ video }, at) => ({ video: video.slice(0, at % video.size) }),
     ({ video }, at) => ({ video: new Blob([video, new Uint8Array(1 + (at % 20))]) }),
