@@ -64,8 +64,10 @@ export function loadFiles(uses: FileUses, kind: "image" | "mesh" | "drawing", co
   for (const [path, place] of uses) {
     const complain = (cause: string): void => report.fault(place(), `"${path}": ${cause}`);
     attempt(() => {
-      if (kind === "image") checkImageName(path);
-      const { bytes } = findSideFile(path, file, context);
+      // A scene that was opened before names its parts like "mesh:1x2y", and can be given again with them.
+      const part = isUrl(path) ? context.companions.find(({ name }) => name === path) : undefined;
+      if (kind === "image" && !part) checkImageName(path);
+      const { bytes } = part ?? findSideFile(path, file, context);
       if (kind === "drawing") return assets.addDrawingFile(bytes, path);
       return kind === "image" ? assets.addImage(bytes, complain, path) : assets.addMeshFile(bytes, path);
     }, complain);

@@ -104,6 +104,7 @@ async function survivesKills(files) {
   expect(await renderHere(coordinator).isChecked()).toBe(false);
   await untilProgress(coordinator, 100);
 
+  expect(await coordinator.getByRole("list", { name: "Credits" }).getByRole("listitem").count()).toBe(2);
   const tracedAfter = await survivor.evaluate(() => window.traced);
   expect(tracedAfter.filter((region) => stored.some((kept) => overlap(region, kept)))).toEqual([]);
   // The rest was traced while the coordinator was away, and delivered on its return.

@@ -1,8 +1,9 @@
 <script lang="ts">
   import { tick } from "svelte";
+  import type { JobStatus } from "../../farm/coordinator.ts";
   import { scenesOf, summaryOf } from "../jobs/folder.ts";
-  import { shortState } from "../jobs/words.ts";
-  import { frameSummary } from "../shared/words.ts";
+  import { madeAt, shortState } from "../jobs/words.ts";
+  import { counted } from "../shared/words.ts";
   import type { Farm } from "./farm.svelte.ts";
 
   const MOVES = [
@@ -43,40 +44,43 @@
   }
 </script>
 
+{#snippet row(status: JobStatus, at: number)}
+  {const { id, name, width, height, frames, createdMs } = $derived(status.job)}
+  {const isMovable = $derived(queue.length > 1 && at < queue.length)}
+  <li
+    class={{ current: id === farm.shownId, target: id === target && id !== dragged }}
+    draggable={isMovable}
+    ondragstart={(event) => startDrag(event, id)}
+    ondragover={(event) => isMovable && dragOver(event, id)}
+    ondrop={() => dragged && move(dragged, at)}
+    ondragend={() => (dragged = target = undefined)}
+  >
+    <button class="entry" aria-current={id === farm.shownId} onclick={() => (farm.shownId = id)}>
+      <strong id="job-{id}">{name}</strong>
+      <span class={["muted", status.state]}>{shortState(status)}</span>
+      <span class="muted">{width} × {height} · {frames > 1 ? counted(frames, "frame") : "a still"}</span>
+      <span class="muted">{madeAt(createdMs)}</span>
+    </button>
+    {#if isMovable}
+      <div class="moves">
+        {#each MOVES as { label, step, arrow } (step)}
+          <button
+            aria-label={label}
+            aria-describedby="job-{id}"
+            aria-disabled={!queue[at + step]}
+            onclick={() => move(id, at + step)}
+          >
+            <svg viewBox="0 0 16 16" aria-hidden="true"><path d={arrow} /></svg>
+          </button>
+        {/each}
+      </div>
+    {/if}
+  </li>
+{/snippet}
+
 <h2 id="jobs">Jobs</h2>
 <ul aria-labelledby="jobs">
-  {#each [...queue, ...finished] as status, at (status.job.id)}
-    {const { id, name, frames } = $derived(status.job)}
-    {const isMovable = $derived(queue.length > 1 && at < queue.length)}
-    <li
-      class={{ current: id === farm.shownId, target: id === target && id !== dragged }}
-      draggable={isMovable}
-      ondragstart={(event) => startDrag(event, id)}
-      ondragover={(event) => isMovable && dragOver(event, id)}
-      ondrop={() => dragged && move(dragged, at)}
-      ondragend={() => (dragged = target = undefined)}
-    >
-      <button class="entry" aria-current={id === farm.shownId} onclick={() => (farm.shownId = id)}>
-        <strong id="job-{id}">{name}</strong>
-        <span class={["muted", status.state]}>{shortState(status)}</span>
-        <span class="muted facts">{frameSummary(status.job, frames)}</span>
-      </button>
-      {#if isMovable}
-        <div class="moves">
-          {#each MOVES as { label, step, arrow } (step)}
-            <button
-              aria-label={label}
-              aria-describedby="job-{id}"
-              aria-disabled={!queue[at + step]}
-              onclick={() => move(id, at + step)}
-            >
-              <svg viewBox="0 0 16 16" aria-hidden="true"><path d={arrow} /></svg>
-            </button>
-          {/each}
-        </div>
-      {/if}
-    </li>
-  {/each}
+  {#each queue as status, at (status.job.id)}{@render row(status, at)}{/each}
   {#each farm.folders.all.toReversed() as folder (folder.id)}
     <li class={{ current: folder.id === farm.shownId }}>
       <button class="entry" aria-current={folder.id === farm.shownId} onclick={() => (farm.shownId = folder.id)}>
@@ -86,6 +90,7 @@
       </button>
     </li>
   {/each}
+  {#each finished as status (status.job.id)}{@render row(status, Infinity)}{/each}
 </ul>
 <p class="said" aria-live="polite">{said}</p>
 
@@ -122,6 +127,9 @@
     padding: 0.45rem 0.6rem;
     text-align: start;
     overflow-wrap: anywhere;
+  }
+  .entry > :nth-child(even) {
+    text-align: end;
   }
   .facts {
     grid-column: span 2;

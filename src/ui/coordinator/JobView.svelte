@@ -83,12 +83,16 @@
       {isHeld ? "Resume" : "Pause"}
     </button>
   {/if}
-  {#if folder}<button onclick={() => (farm.shownId = folder.id)}>Back to the folder</button>{/if}
-  <button onclick={() => farm.withSourceOf(status.job, onEdit)}>Edit scene</button>
-  <button onclick={() => farm.withSceneOf(job, (copied) => (asking = { copied }))}>Duplicate</button>
-  <button disabled={status.share === 0} onclick={() => (asking = "redo")}>Redo frames</button>
-  <button onclick={() => downloads.saveJob()}>Export job</button>
-  <button onclick={() => (asking = "delete")}>Delete</button>
+  <div class="row more">
+    {#if folder}<button class="small quiet" onclick={() => (farm.shownId = folder.id)}>Back to the folder</button>{/if}
+    <button class="small quiet" onclick={() => farm.withSourceOf(status.job, onEdit)}>Edit scene</button>
+    <button class="small quiet" onclick={() => farm.withSceneOf(job, (copied) => (asking = { copied }))}>
+      Duplicate
+    </button>
+    <button class="small quiet" disabled={status.share === 0} onclick={() => (asking = "redo")}>Redo frames</button>
+    <button class="small quiet" onclick={() => downloads.saveJob()}>Export job</button>
+    <button class="small quiet" onclick={() => (asking = "delete")}>Delete</button>
+  </div>
 </div>
 {#if credits.length > 0}
   <div class="figures">
@@ -130,6 +134,12 @@
   .bar div {
     height: 100%;
     background: var(--accent);
+  }
+  .more {
+    gap: 0;
+  }
+  .more:first-child {
+    margin-left: -0.6rem;
   }
   .figures {
     display: grid;

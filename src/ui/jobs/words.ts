@@ -2,6 +2,8 @@ import type { JobStatus } from "../../farm/coordinator.ts";
 import { isGpu } from "../../farm/roster.ts";
 import { counted, percent, roughDuration } from "../shared/words.ts";
 
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 const STATE_NAMES: Record<JobStatus["state"], string> = {
@@ -36,3 +38,7 @@ export function shortState({ state, share }: JobStatus): string {
   const isBegun = state === "running" || (state !== "finished" && share > 0);
   return isBegun ? `${STATE_NAMES[state]}, ${percent(share)}%` : STATE_NAMES[state];
 }
+
+/** The time if that was today, and else the day. */
+export const madeAt = (ms: number): string =>
+  (new Date(ms).toDateString() === new Date().toDateString() ? TIME : DAY).format(ms);
