@@ -1,7 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { openAsBlob } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { stat, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
@@ -16,6 +16,9 @@ import type { FfmpegMessage } from "./ffmpeg-thread.ts";
 
 /** Node keeps a Blob in memory, and the core copies it once more. */
 const WASM_SEGMENT_BYTES = 64 * 1024 * 1024;
+
+/** Node 20 refuses a larger Blob, and gives a wrong size for a larger file. */
+const MOST_BLOB_BYTES = 4e9;
 
 const CODECS = { mp4: ["libx264"], webm: ["libvpx-vp9", "libvorbis"], gif: ["gif"], mov: ["prores_ks"] };
 
@@ -44,6 +47,8 @@ async function runProgram(program: string, job: FfmpegJob, scratch: Scratch): Pr
   if (fed.status === "rejected") throw fed.reason;
   if (child.exitCode !== 0)
     throw new FfmpegFailure([`it ended with ${child.signalCode ?? `status ${child.exitCode}`}`]);
+  if ((await stat(file(job.output))).size > MOST_BLOB_BYTES)
+    throw new Error("the video is over 4 GB; choose .mp4 or .mov");
   return openAsBlob(file(job.output));
 }
 
@@ -77,7 +82,7 @@ export async function chooseEncoder(
   const name = choice === "wasm" ? undefined : await bannerOf(program, CODECS[format]);
   if (name !== undefined) {
     const run: Encoder["run"] = (job) => triedAgainIfStalled(() => runProgram(program, job, scratch), onStall);
-    return { name, segmentBytes: Infinity, mostFileBytes: Infinity, webmCodec: "vp9", run };
+    return { name, segmentBytes: Infinity, mostFileBytes: MOST_BLOB_BYTES, webmCodec: "vp9", run };
   }
   if (choice === undefined || choice === "wasm") return wasmEncoder(startThread, WASM_SEGMENT_BYTES, onStall);
   throw new Error(`--ffmpeg ${choice} is not an ffmpeg with ${CODECS[format].join(" and ")}`);

@@ -15,8 +15,8 @@ export interface EncodingOptions {
 
 export interface Encoding {
   jpegQuality: number;
-  /** Present if the output is a video. */
-  video?: (source: FrameSource, options?: OutputOptions) => Promise<Blob>;
+  /** Present if the output is a video, which it gives as pieces to put end to end. */
+  video?: (source: FrameSource, options?: OutputOptions) => Promise<Blob[]>;
 }
 
 interface Film {
@@ -46,15 +46,18 @@ export async function encodingFor({ format }: Destination, film: Film, options: 
   if (!isVideoFormat(format)) return { jpegQuality };
   if (typeof quality === "number") throw new Error("the --quality of a video is small, high or best");
 
-  const [{ chooseEncoder }, { encodeWith }, { encodeAudio, withAudio }] = await Promise.all([
+  const [{ chooseEncoder }, { encodePieces }, { encodeAudio, withAudio }] = await Promise.all([
     import("./encoders.ts"),
     import("../output/video.ts"),
     import("../output/audio.ts"),
   ]);
   const encoder = await chooseEncoder(options.ffmpeg, format, film.scratch);
-  const silent: Encoding["video"] = (source, more) => encodeWith(encoder, source, { format, quality }, more);
+  const silent: Encoding["video"] = (source, more) => encodePieces(encoder, source, { format, quality }, more);
   if (audio === undefined || format === "gif") return { jpegQuality, video: silent };
   const timing = { startSeconds: film.frames[0] / film.fps, seconds: film.frames.length / film.fps };
   const sound = await encodeAudio(encoder, { name: audio, content: await openSound(audio), ...timing }, format);
-  return { jpegQuality, video: async (source, more) => withAudio(encoder, await silent(source, more), sound, format) };
+  return {
+    jpegQuality,
+    video: async (source, more) => [await withAudio(encoder, await silent(source, more), sound, format)],
+  };
 }

@@ -53,6 +53,8 @@ export async function save(source: FrameSource, destination: Destination, option
     const { parallelism } = source;
     return write(() => zipStream(fileOf, { numbers: frames, extension: "png", parallelism, keeper: work }));
   }
-  const video = await options.video!(source, { keeper: work });
-  return write(() => video.stream());
+  const pieces = await options.video!(source, { keeper: work });
+  return write(async function* () {
+    for (const piece of pieces) yield* piece.stream();
+  });
 }

@@ -54,13 +54,13 @@ export async function encodeAudio(encoder: Encoder, sound: Soundtrack, format: S
   }
 }
 
-/** `audio` comes from `encodeAudio`. Neither is encoded again. */
-export function withAudio(encoder: Encoder, video: Blob, audio: Blob, format: SoundFormat): Promise<Blob> {
-  checkRoom(encoder, [video, audio], "Leave out the audio track, or choose a lower quality.");
+/** `video` is a file's pieces, and `audio` comes from `encodeAudio`. Neither is encoded again. */
+export function withAudio(encoder: Encoder, video: Blob[], audio: Blob, format: SoundFormat): Promise<Blob> {
+  checkRoom(encoder, [...video, audio], "Leave out the audio track, or choose a lower quality.");
   const layout = format === "webm" ? "" : " -movflags +faststart";
   return encoder.run({
     arguments: ({ file }) => ["-i", file("video"), "-i", file("audio"), ...words(`-map 0:v -map 1:a -c copy${layout}`)],
-    files: { video, audio },
+    files: { video: new Blob(video), audio },
     output: `out.${format}`,
   });
 }

@@ -41,5 +41,5 @@ export function checkRoom({ mostFileBytes }: Encoder, inputs: Blob[], advice: st
   const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
   if (bytes <= mostFileBytes) return;
   const [size, most] = [bytes, mostFileBytes].map((each) => `${(each / 1e9).toFixed(2)} GB`);
-  throw new Error(`The video takes ${size}, and ffmpeg.wasm can write ${most} at most. ${advice}`);
+  throw new Error(`The video takes ${size}, and this step can write ${most} at most. ${advice}`);
 }

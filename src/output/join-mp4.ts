@@ -2,7 +2,6 @@
 import { BlobSource, EncodedPacket, EncodedPacketSink, EncodedVideoPacketSource, Input, MP4, QTFF } from "mediabunny";
 import { MovOutputFormat, Mp4OutputFormat, Output, StreamTarget } from "mediabunny";
 import type { StreamTargetChunk, VideoCodec } from "mediabunny";
-import { MEDIA_TYPES } from "./formats.ts";
 import type { Part } from "./segmented.ts";
 
 /** Where H.264's set-up names its level: in its own header, and in the parameters that follow. */
@@ -73,12 +72,12 @@ function clearDates(head: Uint8Array): void {
 
 /**
  * The muxer is given blank samples of the right sizes, and only its index is kept. The real samples follow as slices of
- * the parts, so a video of any size stays on disk.
+ * the parts, so a video of any size stays on disk. It gives the file as pieces to put end to end.
  */
-export async function joinMp4(parts: Part[], fps: number): Promise<Blob> {
+export async function joinedPieces(parts: Part[], fps: number): Promise<Blob[]> {
   const { codec, decoderConfig } = await commonIndex(parts);
-  const [Format, type] = codec === "prores" ? [MovOutputFormat, MEDIA_TYPES.mov] : [Mp4OutputFormat, MEDIA_TYPES.mp4];
-  if (parts.length === 1) return new Blob([parts[0].video], { type });
+  const Format = codec === "prores" ? MovOutputFormat : Mp4OutputFormat;
+  if (parts.length === 1) return [parts[0].video];
   const frames = parts.reduce((sum, part) => sum + part.frames, 0);
   const head = new Uint8Array(mostHeadBytes(frames));
   let fileBytes = 0;
@@ -107,6 +106,8 @@ export async function joinMp4(parts: Part[], fps: number): Promise<Blob> {
   }
   await output.finalize();
   clearDates(head);
-  const body = new Blob(slices);
-  return new Blob([head.subarray(0, fileBytes - body.size), body], { type });
+  const headBytes = slices.reduce((left, { size }) => left - size, fileBytes);
+  return [new Blob([head.subarray(0, headBytes)]), ...slices];
 }
+
+export const joinMp4 = async (parts: Part[], fps: number): Promise<Blob> => new Blob(await joinedPieces(parts, fps));

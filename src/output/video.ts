@@ -7,6 +7,9 @@ import { encodeGif } from "./gif.ts";
 import { encodeParts, type Part } from "./segmented.ts";
 import { toYuv } from "./yuv.ts";
 
+/** ProRes is large, and each of its frames stands alone, so short parts save memory and cost nothing. */
+const MOV_SEGMENT_BYTES = 512 * 1024 * 1024;
+
 /** WebM mixes its index in with its samples, so all of it must be copied. */
 function joinWebm(encoder: Encoder, parts: Part[], fps: number, signal?: AbortSignal): Promise<Blob> {
   const files = Object.fromEntries(parts.map(({ video }, at) => [`${at}.webm`, video]));
@@ -23,24 +26,33 @@ function joinWebm(encoder: Encoder, parts: Part[], fps: number, signal?: AbortSi
   );
 }
 
-export async function encodeWith(
+/** Gives the file as pieces to put end to end, since it may be more than Node lets one Blob hold. */
+export async function encodePieces(
   encoder: Encoder,
   source: FrameSource,
   { format, quality }: VideoChoice,
   options: OutputOptions = {},
-): Promise<Blob> {
-  if (format === "gif") return encodeGif(encoder, source, quality, options);
+): Promise<Blob[]> {
+  if (format === "gif") return [await encodeGif(encoder, source, quality, options)];
   const argumentsOf = { mp4: mp4Arguments, mov: movArguments, webm: webmArguments }[format];
   const job = {
     arguments: (where: Locations) => argumentsOf(source, where, quality, encoder.webmCodec),
     output: `out.${format}`,
   };
   const convert = isSubsampled(format) ? (rgba: Uint8Array) => toYuv(rgba, source) : undefined;
-  const parts = await encodeParts(encoder, source, () => job, { ...options, convert, keepsAlpha: keepsAlpha(format) });
-  if (parts.length === 1) return parts[0].video;
-  if (format === "webm") return joinWebm(encoder, parts, source.fps, options.signal);
-  return (await import("./join-mp4.ts")).joinMp4(parts, source.fps);
+  const segmentBytes = Math.min(encoder.segmentBytes, format === "mov" ? MOV_SEGMENT_BYTES : Infinity);
+  const parts = await encodeParts({ ...encoder, segmentBytes }, source, () => job, {
+    ...options,
+    convert,
+    keepsAlpha: keepsAlpha(format),
+  });
+  if (parts.length === 1) return [parts[0].video];
+  if (format === "webm") return [await joinWebm(encoder, parts, source.fps, options.signal)];
+  return (await import("./join-mp4.ts")).joinedPieces(parts, source.fps);
 }
+
+export const encodeWith = async (...task: Parameters<typeof encodePieces>): Promise<Blob> =>
+  new Blob(await encodePieces(...task));
 
 /** Gives an MP4 whose frames are gone the coding of any other that went through here. */
 export const recodeMp4 = (encoder: Encoder, video: Blob): Promise<Blob> =>

@@ -18,7 +18,7 @@ const FIRST_FRAME = 10;
 export const FOOTAGE = {
   "path traced": { scene: "../../examples/chess.json", frames: 32, options: "--samples 2 --bounces 3" },
   Whitted: { scene: "../../examples/stage.json", frames: 64, options: "--samples 2" },
-  flat: { scene: "scripts/lesson.ts", frames: 192, options: "--fps 30" },
+  flat: { scene: "scripts/lesson.ts", frames: 96, options: "--fps 30" },
 };
 
 export const rawInput = (format, path) => [

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { QUALITIES, VIDEO_FORMATS } from "../../src/output/formats.ts";
 import { startJob, testLab } from "../support/browser-job.ts";
-import { button, download, openFiles, PATIENCE_MS, untilProgress } from "../support/browser-lab.ts";
+import { button, download, farmLink, openFiles, PATIENCE_MS, untilProgress } from "../support/browser-lab.ts";
 import { deleteSegments } from "../support/browser-segments.ts";
 
 const [WIDTH, HEIGHT] = [321, 81];
@@ -112,7 +112,7 @@ test.each([false, true])("a job file moves to a browser with another encoder (on
 
   const second = await lab.browser("second");
   await second.goto(`${lab.url}?encoder=ffmpeg`);
-  await button(second, "Render").waitFor();
+  await farmLink(second);
   await openFiles(second, { "colors.tabfarm": file });
   await untilProgress(second, 100);
   const video = await download(second, "Download video");

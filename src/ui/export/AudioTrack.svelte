@@ -29,6 +29,7 @@
   }
   label {
     position: relative;
+    flex: 1;
     min-width: 0;
   }
   label:has(:focus-visible) {

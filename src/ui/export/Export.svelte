@@ -22,7 +22,7 @@
 </script>
 
 <section class="stack" aria-label="Export">
-  <div class="row">
+  <div class="controls">
     <button
       class={{ primary: isFinished && !isStill }}
       disabled={!isFinished}
@@ -46,7 +46,7 @@
     {#if !isStill}<AudioTrack {downloads} />{/if}
   </div>
   {#if remarks.length > 0}<p class="muted">{remarks.join(" ")}</p>{/if}
-  <div class="row">
+  <div class="controls">
     {#if isStill}
       <button
         class={{ primary: isFinished }}
@@ -87,17 +87,40 @@
 
 <style>
   section {
+    gap: 0.6rem;
+    padding-block: 0.9rem;
+    border-block: 1px solid var(--line);
+  }
+  .controls {
+    display: flex;
+    flex-wrap: wrap;
     gap: 0.5rem;
+  }
+  .controls > button {
+    min-width: 10.5rem;
   }
   select {
     width: auto;
+    min-width: 9rem;
+  }
+  @media (max-width: 32rem) {
+    .controls > :global(*) {
+      flex: 1 1 8rem;
+    }
+    .controls > button,
+    select {
+      min-width: 0;
+    }
   }
   .task {
     display: grid;
-    grid-template-columns: auto minmax(3rem, 1fr) auto;
-    gap: 0.8rem;
+    grid-template-columns: minmax(0, 1fr) auto;
+    column-gap: 0.8rem;
     align-items: center;
     overflow-wrap: anywhere;
+  }
+  .task button {
+    grid-area: 1 / 2 / span 2;
   }
   progress {
     width: 100%;

@@ -52,9 +52,10 @@ export class Exporter {
     const { store, job } = this;
     const { onProgress } = this.errand;
     const tools = this.#tools(choice);
-    if (choice.format === "mp4" || choice.format === "mov")
-      return new Segmenter(store, job, tools).video({ shown, isStoredKind: isStoredKind(choice), onProgress });
-    const { video } = await tools.encode(shown ?? range(0, job.frames), onProgress);
+    const video =
+      choice.format === "mp4" || choice.format === "mov"
+        ? await new Segmenter(store, job, tools).video({ shown, isStoredKind: isStoredKind(choice), onProgress })
+        : (await tools.encode(shown ?? range(0, job.frames), onProgress)).video;
     return new Blob([video], { type: MEDIA_TYPES[choice.format] });
   }
 

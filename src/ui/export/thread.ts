@@ -48,7 +48,7 @@ const service = {
     return transfer(file, [file.buffer]);
   },
   audio: (sound: Soundtrack, format: SoundFormat) => encodeAudio(ffmpeg, sound, format),
-  withAudio: (video: Blob, audio: Blob, format: SoundFormat) => withAudio(ffmpeg, video, audio, format),
+  withAudio: (video: Blob, audio: Blob, format: SoundFormat) => withAudio(ffmpeg, [video], audio, format),
   recode: (video: Blob) => recodeMp4(ffmpeg, video),
   join: joinMp4,
   async codingsOf(parts: Part[]): Promise<(string | undefined)[]> {

@@ -131,7 +131,7 @@ describe("an audio track", () => {
   ])("in %s, %s, keeps time with the video", async (format, _, seconds, startSeconds, loudnesses) => {
     const video = await encodeWith(encoder, sourceOf(16, 16, 10, 10), { format, quality: "small" });
     const audio = await encodeAudio(encoder, soundOf(toneFile(seconds, louderAfterHalfASecond), startSeconds), format);
-    const file = await bytesOf(await withAudio(encoder, video, audio, format));
+    const file = await bytesOf(await withAudio(encoder, [video], audio, format));
     const [sound, { times }] = [await inspectSound(file), await inspectVideo(file)];
     expect(times).toEqual(times.map((_, at) => expect.closeTo(at / 10, 2)));
     expect([times.length, sound.seconds]).toEqual([10, expect.closeTo(1, 1)]);
@@ -152,6 +152,6 @@ describe("an audio track", () => {
   test("needs sound, and room", async () => {
     const video = await encodeWith(encoder, sourceOf(16, 16, 10, 1), MP4);
     await expect(encodeAudio(encoder, soundOf(video), "mp4")).rejects.toThrow("it has no sound in it");
-    expect(() => withAudio(encoder, { size: 2e9 }, video, "mp4")).toThrow("2.00 GB, and ffmpeg.wasm can write 1.50 GB");
+    expect(() => withAudio(encoder, [{ size: 2e9 }], video, "mp4")).toThrow("2.00 GB, and this step can write 1.50 GB");
   });
 });
