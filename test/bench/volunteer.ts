@@ -1,8 +1,9 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openCoordinator, startJob } from "../support/browser-job.ts";
-import { farmLink, Lab, volunteerRows } from "../support/browser-lab.ts";
+import { holdWorkers, openCoordinator, startJob } from "../support/browser-job.ts";
+import { button, farmLink, Lab, volunteerRows } from "../support/browser-lab.ts";
+import { cannotTest } from "../support/browser-network.ts";
 import { rollingBalls } from "../support/browser-scenes.ts";
 import { atMost, CORPUS, hasCorpusFor } from "./report.ts";
 
@@ -28,12 +29,12 @@ function watchFirstTile() {
 /** All that the machine has received over TCP, headers and signaling included, as its own firewall counts it. */
 function meterOn(machine) {
   machine.shell(`nft -f - <<END
-table inet meter {
+table inet bytes_in {
   chain in { type filter hook input priority 0; iifname != "lo" meta l4proto tcp counter; }
 }
 END`);
   return () => {
-    const [, packets, bytes] = /packets (\d+) bytes (\d+)/.exec(machine.shell("nft list table inet meter"));
+    const [, packets, bytes] = /packets (\d+) bytes (\d+)/.exec(machine.shell("nft list table inet bytes_in"));
     // Without the IP and TCP headers.
     return bytes - 52 * packets;
   };
@@ -45,11 +46,17 @@ async function visit(lab: Lab, link: string, profile: string) {
   const page = await lab.browser(profile, { machine });
   const received = meterOn(machine);
   await page.addInitScript(watchFirstTile);
+  // One tile each, so that the job is still running for the next visitor.
+  await page.addInitScript(holdWorkers, 1);
   // The browser's own start is not the page's.
   await sleep(1500);
+  const session = await page.context().browser().newBrowserCDPSession();
+  const cpuSeconds = async () =>
+    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  const cpuBefore = await cpuSeconds();
   await page.goto(link, { waitUntil: "commit" });
   const firstTile = await (await page.waitForFunction(() => window.firstTile, null, { polling: 200 })).jsonValue();
-  return { page, ...firstTile, appBytes: received() };
+  return { page, ...firstTile, appBytes: received(), cpu: (await cpuSeconds()) - cpuBefore };
 }
 
 async function benchFirstTile(name: string, files) {
@@ -61,16 +68,22 @@ async function benchFirstTile(name: string, files) {
     const visits = [];
     for (let count = 0; count < VISITS; count++) {
       visits.push(await visit(lab, await farmLink(coordinator), `volunteer-${count}`));
-      // A share is for tiles that were accepted and stored.
-      await visits.at(-1).page.locator("div:has(> dt:text('Your share')) dd", { hasText: /[1-9]/ }).waitFor();
-      await visits.at(-1).page.goto("about:blank");
+      // A volunteer that pauses has its tiles checked at once.
+      await button(visits.at(-1).page, "Pause").click();
+      const verdict = await volunteerRows(coordinator)
+        .getByText(/^([1-9]\d* passed|Failed)$/)
+        .textContent();
+      ok(verdict.includes("passed"), `The first tile of ${name} is wrong.`);
+      await visits.at(-1).page.context().close();
+      await volunteerRows(coordinator).waitFor({ state: "detached" });
     }
     deepStrictEqual(lab.faults, []);
     const kB = Math.max(...visits.map(({ appBytes }) => appBytes)) / 1000;
     const seconds = median(visits.map(({ ms }) => ms)) / 1000;
     console.log(
       `volunteer, ${name}: loads ${kB.toFixed(0)} kB ${atMost(kB, 250, " kB")}, and ` +
-        `${(visits[0].sceneBytes / 1000).toFixed(0)} kB of scene; first tile after ${seconds.toFixed(2)} s ${atMost(seconds, 2, " s")}.`,
+        `${(visits[0].sceneBytes / 1000).toFixed(0)} kB of scene; first tile after ${seconds.toFixed(2)} s ${atMost(seconds, 2, " s")}, ` +
+        `with ${median(visits.map(({ cpu }) => cpu)).toFixed(2)} s of CPU time in its whole browser.`,
     );
   } finally {
     await lab.close();
@@ -121,6 +134,7 @@ async function benchControls(name: string, settings, backend: "cpu" | "gpu") {
 }
 
 export async function benchVolunteer(): Promise<void> {
+  if (cannotTest("a volunteer's start and stop", "nft")) return;
   await benchFirstTile(".rt", file(`${EXAMPLES}still-life.rt`));
   await benchFirstTile("flat script", file(`${EXAMPLES}derivative.ts`));
   await benchFirstTile("traced script", file(`${EXAMPLES}lettering.ts`));

@@ -48,10 +48,9 @@
   <div>
     <a href={visit.secureLink}>Use this machine's GPU</a>
     <p class="muted">
-      A browser lends its GPU, watches its battery and stays awake only over https, and this farm made its own
-      certificate. So your browser will warn that the connection is not private, or is a security risk. Choose
-      <strong>Advanced</strong>, then <strong>Proceed</strong> or <strong>Accept the Risk</strong>. It is no less safe
-      than this page.
+      That, pausing on a low battery and staying awake need https. This farm made its own certificate, so your browser
+      will warn you. Choose <strong>Advanced</strong>, then <strong>Proceed</strong> or
+      <strong>Accept the Risk</strong>. It is no less safe than this page.
     </p>
   </div>
 {/if}

@@ -62,13 +62,11 @@
 <main class="stack">
   <section class="card stack">
     <div class="top">
-      <div>
-        <p class="muted whose">
-          {#if cpu.news?.name}For <strong><bdi>{cpu.news.name}</bdi></strong>, a{:else}For the{/if}
-          farm at {new URL(meeting.url).host}
-        </p>
-        <h2 class="title" aria-live="polite">{headline}</h2>
-      </div>
+      <p class="muted whose">
+        {#if cpu.news?.name}For <strong><bdi>{cpu.news.name}</bdi></strong>, a{:else}For the{/if}
+        farm at {new URL(meeting.url).host}
+      </p>
+      <h2 class="title" aria-live="polite">{headline}</h2>
       <button class={{ primary: isPaused }} onclick={() => (isPaused ? visit.resume() : visit.pause())}>
         {battery.forbidsWork ? "Go on anyway" : isPaused ? "Resume" : "Pause"}
       </button>
@@ -127,7 +125,7 @@
   .top {
     display: grid;
     grid-template-columns: minmax(0, 1fr) auto;
-    gap: 1rem;
+    gap: 0.2rem 1rem;
     align-items: center;
   }
   .top button {
@@ -135,6 +133,7 @@
     min-height: 2.75rem;
   }
   .whose {
+    grid-column: 1 / -1;
     overflow-wrap: anywhere;
   }
   .whose strong {
