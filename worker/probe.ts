@@ -6,6 +6,7 @@ import { dot, length, plus, times, unit, type Vector } from "../src/scene/maths.
 import { poseAt, restingPose } from "../src/scene/pose.ts";
 import { Splitter } from "./accel/splitter.ts";
 import { openGeometry } from "./kernel/assets.ts";
+import { Drawings } from "./kernel/drawings/index.ts";
 import { SceneData } from "./kernel/scene-data.ts";
 import { SHAPES } from "./kernel/shapes/index.ts";
 import { frameOf } from "./kernel/shapes/rows.ts";
@@ -43,7 +44,7 @@ export class Probe {
     const { document } = scene;
     this.document = document;
     const data = (this.data = new SceneData(restingPose(document)));
-    const { geometry } = makeWorld(data, openGeometry(scene));
+    const { geometry } = makeWorld(data, openGeometry(scene), Drawings);
     const program = record((invocation) =>
       when(uint.eq(invocation, 0), () => {
         const [origin, direction] = [0, 3].map((start) => vec3((axis) => loadFloat(BUFFER, start + axis)));

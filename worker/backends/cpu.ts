@@ -12,7 +12,7 @@ const SAMPLES_PER_CALL = 4096;
 /** Lanes finish their last pixels at different times; a call needs enough pixels for that not to matter. */
 const FEWEST_PIXELS_PER_CALL = 256;
 /** A call cannot be interrupted, so it has fewer pixels still if each takes very many samples. */
-const MOST_SAMPLES_PER_CALL = 65_536;
+const MOST_SAMPLES_PER_CALL = 131_072;
 const LONGEST_TASK_MS = 100;
 /** A small film stays in the cache. */
 const SHARP_FILM = { pixels: 16_384, pauses: false };

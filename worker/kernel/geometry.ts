@@ -21,8 +21,8 @@ import {
   ZERO,
 } from "../lanes/index.ts";
 import type { Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
-import { inkOf, type Drawings, type Ink } from "./drawings/index.ts";
-import { NO_SHEET, type Sheet } from "./drawings/sheet.ts";
+import type { Drawings } from "./drawings/index.ts";
+import { inkOf, NO_SHEET, type Ink, type Sheet } from "./drawings/ink.ts";
 import { isSeeThrough } from "./materials/physical/parameters.ts";
 import type { MeshOf } from "./meshes/batches.ts";
 import { blend, Facet } from "./meshes/facets.ts";

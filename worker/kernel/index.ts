@@ -26,7 +26,8 @@ export async function recordKernel(
 ): Promise<Kernel> {
   const data = new SceneData(resting);
   const assets = await openAssets(scene);
-  const world = makeWorld(data, assets);
+  const drawn = data.resting.drawings.length > 0 ? await import("./drawings/index.ts") : undefined;
+  const world = makeWorld(data, assets, drawn?.Drawings);
   const film = new Film(data.settings, options);
   const program = record((invocation) => {
     world.observer = watch?.(world, uint.toFloat(invocation));

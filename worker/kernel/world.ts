@@ -1,7 +1,7 @@
 import type { Uint, Vec3 } from "../lanes/index.ts";
 import type { Assets } from "./assets.ts";
 import { cameraPencil, makeCamera, type Camera } from "./camera.ts";
-import { Drawings } from "./drawings/index.ts";
+import type { Drawings } from "./drawings/index.ts";
 import { Geometry, type Hit } from "./geometry.ts";
 import { lampPencil, Lamps, lampsOf } from "./lights/lamps.ts";
 import { panoramaOf, Sky } from "./lights/sky.ts";
@@ -33,14 +33,19 @@ export interface World {
 const pencilsOf: Mapped["pencilsOf"] = (moment) =>
   moment.pose.settings.integrator === "path" ? [] : [...lampsOf(moment).map(lampPencil), cameraPencil(moment)];
 
-export function makeWorld(data: SceneData, { images, shrinking, meshOf, drawings }: Assets): World {
+/** `DrawingsClass` is needed only if the scene has drawings. */
+export function makeWorld(
+  data: SceneData,
+  { images, shrinking, meshOf, drawings }: Assets,
+  DrawingsClass?: typeof Drawings,
+): World {
   const texels = new Texels(data, images, shrinking);
   const hasDrawings = data.resting.drawings.length > 0;
   const geometry = new Geometry(
     data,
     pencilsOf,
     meshOf,
-    hasDrawings ? new Drawings(data, drawings, texels) : undefined,
+    hasDrawings ? new DrawingsClass!(data, drawings, texels) : undefined,
   );
   const panorama = panoramaOf(data.resting.pose);
   return {

@@ -4,21 +4,8 @@ import { FRAME_HEIGHT } from "../../../src/scene/drawing.ts";
 import type { Vector } from "../../../src/scene/maths.ts";
 import { KINDS, MOST_WAITING } from "../../accel/layout.ts";
 import { paceOf } from "../../accel/traverse.ts";
-import {
-  add,
-  and,
-  choose,
-  clamp,
-  div,
-  dot,
-  eachLane,
-  floatsIn,
-  gt,
-  le,
-  lengthSquared,
-  loadFloat,
-} from "../../lanes/index.ts";
-import { loadUint, lt, max, min, mul, neg, not, pow, procedure, select, sub, uint, vec3 } from "../../lanes/index.ts";
+import { and, choose, dot, eachLane, floatsIn, gt, le, lengthSquared, loadFloat } from "../../lanes/index.ts";
+import { loadUint, lt, max, min, mul, neg, not, procedure, sub, uint } from "../../lanes/index.ts";
 import type { Block, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { Assets } from "../assets.ts";
 import { memoryOf } from "../meshes/trees.ts";
@@ -28,22 +15,10 @@ import type { Chart } from "../shapes/shape.ts";
 import type { Table } from "../table.ts";
 import type { ImageRow, Texels } from "../textures/texels.ts";
 import { vectorAt } from "./crossing.ts";
+import { inkOf, NO_SHEET, type Ink, type Sheet } from "./ink.ts";
 import { HEADER, HEADERS_AT } from "./layout.ts";
-import { nearestSheet, NO_SHEET, probeOf, type Coats, type Sheet } from "./sheet.ts";
+import { nearestSheet, probeOf, type Coats } from "./sheet.ts";
 import { CoatStore, roomFor } from "./store.ts";
-
-/** The colour of a sheet as light, and the share of it that is there. */
-export interface Ink {
-  color: Vec3;
-  opacity: Float;
-}
-
-export function inkOf({ color, opacity }: Sheet): Ink {
-  const coded = clamp(mul(color, div(1, opacity)), 0, 1);
-  const decoded = (part: Float): Float =>
-    select(gt(part, 0.04045), pow(div(add(part, 0.055), 1.055), 2.4), mul(part, 1 / 12.92));
-  return { color: vec3((channel) => decoded(coded[channel])), opacity };
-}
 
 /** Lets a hit on the very edge of the box around all coats through. */
 const GRAZING = 1 - 1e-6;

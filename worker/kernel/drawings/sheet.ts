@@ -3,27 +3,14 @@
 import type { Tree } from "../../accel/layout.ts";
 import { nearSidesOf, paceOf, traverse, type Course } from "../../accel/traverse.ts";
 import { abs, add, and, choose, div, dot, eq, ge, gt, loadFloat, loop, lt, max, min, mul } from "../../lanes/index.ts";
-import { not, or, select, sub, uintVariable, variable, when, ZERO } from "../../lanes/index.ts";
+import { not, or, select, sub, uintVariable, variable, when } from "../../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import { FAR, type Ray } from "../ray.ts";
 import type { Rgba } from "../textures/texels.ts";
 import { sightlineOf, vectorAt, type Sightline } from "./crossing.ts";
+import { NO_SHEET, type Sheet } from "./ink.ts";
 import { COAT } from "./layout.ts";
 import { NO_TOUCH, shareSheet, touchCoat, type Touch } from "./touch.ts";
-
-export interface Sheet {
-  /** `FAR` if there is none. */
-  distance: Float;
-  normal: Vec3;
-  clearance: Float;
-  /** That of its top coat. */
-  drawing: Float;
-  /** sRGB-coded, and multiplied by `opacity`. */
-  color: Vec3;
-  opacity: Float;
-}
-
-export const NO_SHEET: Sheet = { distance: FAR, normal: ZERO, clearance: 0, drawing: 0, color: ZERO, opacity: 0 };
 
 export interface Coats extends Omit<Tree, "root"> {
   buffer: Buffer;
