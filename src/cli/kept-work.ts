@@ -7,7 +7,7 @@ import type { Scene } from "../scene/index.ts";
 import { note, warn } from "./events.ts";
 import { causeOf } from "./messages.ts";
 import type { Content } from "./temporary.ts";
-import { checksumOf, type Piece, type WorkFolder } from "./work-folder.ts";
+import { bytesIn, checksumOf, type Piece, type WorkFolder } from "./work-folder.ts";
 
 /** Changes when pieces of the same name would mean something else. */
 const LAYOUT_VERSION = 1;
@@ -15,6 +15,8 @@ const LAYOUT_VERSION = 1;
 const SEGMENT_PIXELS = 2 ** 30;
 /** x264's own distance between keyframes, so segments add next to none. */
 const FEWEST_SEGMENT_FRAMES = 250;
+/** Of the disk's free room. The rest is left for the output. */
+const MOST_DRAFT_SHARE = 0.25;
 
 export interface KeptJob {
   scene: Scene;
@@ -41,6 +43,7 @@ export class KeptWork implements Keeper {
   readonly #drafts = new Map<number, Piece[]>();
   readonly #writes = new Set<Promise<unknown>>();
   readonly #keys: string[] = [];
+  #draftBytes = 0;
   #frameKeys?: FrameKeys;
   #isStopped = false;
 
@@ -69,6 +72,9 @@ export class KeptWork implements Keeper {
 
   /** Keeps a piece until the frame's image or segment is. */
   async keepDraft(index: number, kind: string, bytes: Uint8Array): Promise<void> {
+    const freeBytes = await this.folder.freeBytes();
+    if (this.#draftBytes + bytes.length > MOST_DRAFT_SHARE * (this.#draftBytes + freeBytes)) return;
+    this.#draftBytes += bytes.length;
     const piece = await this.#pieceOf(index, kind, bytes);
     this.#drafts.set(index, [...(this.#drafts.get(index) ?? []), piece]);
     await this.#write(piece, () => bytes);
@@ -134,8 +140,10 @@ export class KeptWork implements Keeper {
   async #dropDrafts(indices: number[]): Promise<void> {
     for (const index of indices) {
       const inherited = this.found(index).filter(({ kind }) => kind.startsWith("rows-"));
-      await this.folder.delete([...inherited, ...(this.#drafts.get(index) ?? [])]);
+      const own = this.#drafts.get(index) ?? [];
       this.#drafts.delete(index);
+      for (const piece of own) this.#draftBytes -= bytesIn(piece);
+      await this.folder.delete([...inherited, ...own]);
     }
   }
 }

@@ -6,8 +6,8 @@
  * and processes on any number of machines may share the folder. Each deletes only the files of its own frames.
  */
 import { createReadStream, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readFile, rm, statfs, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { removeAtExit, removeIfEmpty, removeIfEmptyAtExit, writeAtomically, type Content } from "./temporary.ts";
 
@@ -27,6 +27,8 @@ export async function checksumOf(content: Content): Promise<string> {
     [length, sum] = [length + bytes.length, crc32(bytes, sum)];
   return `${length}-${sum}`;
 }
+
+export const bytesIn = ({ checksum }: Piece): number => parseInt(checksum);
 
 const nameOf = ({ frame, key, kind, checksum }: Piece): string => [frame, key, kind, checksum].join(".");
 
@@ -64,6 +66,14 @@ export class WorkFolder {
 
   write(piece: Piece, content: () => Content): Promise<void> {
     return this.#within(() => writeFile(this.pathOf(piece), content()));
+  }
+
+  /** Some network disks cannot tell. */
+  freeBytes(): Promise<number> {
+    return statfs(dirname(this.path)).then(
+      ({ bavail, bsize, blocks }) => (blocks > 0 ? bavail * bsize : Infinity),
+      () => Infinity,
+    );
   }
 
   pathOf(piece: Piece): string {

@@ -50,8 +50,9 @@ const failing = (name: string, error: Error): InputFile => ({
 
 function isScene(file: InputFile): boolean {
   const sign = isScriptName(file.name) ? /\b(from|import)\s*["']tabfarm["']/ : /"(camera|objects)"/;
-  const holdsOne = (): boolean => !(isScriptName(file.name) || isJsonName(file.name)) || sign.test(textIn(file));
-  // What cannot be read must be reported, not passed over.
+  const holdsOne = (): boolean =>
+    !(isScriptName(file.name) || isJsonName(file.name)) || file.bytes.length === 0 || sign.test(textIn(file));
+  // What is empty or cannot be read must be reported, not passed over.
   return isZipName(file.name) || (isSceneName(file.name) && orUnreadable(holdsOne, () => true));
 }
 

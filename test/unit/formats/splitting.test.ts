@@ -54,10 +54,15 @@ test("modules, placed models and stray JSON are not scenes", async () => {
 });
 
 test("work that is not quite a scene is reported, and not passed over", async () => {
-  const heap = { "a.ts": 'import { Square } from "tabfarm";', "b.json": Buffer.from('{"camera": {}}', "utf16le") };
+  const heap = {
+    "a.ts": 'import { Square } from "tabfarm";',
+    "b.json": Buffer.from('{"camera": {}}', "utf16le"),
+    "c.json": "",
+  };
   expect(await outcomes(heap)).toEqual({
     a: expect.stringMatching(/export default/),
     b: expect.stringMatching(/UTF-16/),
+    c: expect.stringMatching(/^c.json/),
   });
 });
 
