@@ -8,8 +8,8 @@ import { rollingBalls } from "../support/browser-scenes.ts";
 import { startCommand } from "../support/command-farm.ts";
 
 const JOBS = {
-  "tracing-heavy": { width: 640, height: 360, samples: 64, fps: 24 },
-  "transfer-heavy": { width: 1920, height: 1080, samples: 1, bounces: 1, fps: 48 },
+  "tracing-heavy": { width: 640, height: 360, samples: 16, fps: 24 },
+  "transfer-heavy": { width: 1920, height: 1080, samples: 1, bounces: 1, fps: 24 },
 };
 
 /** Has a command end with one more event: the CPU time of all its threads. */

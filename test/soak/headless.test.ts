@@ -145,7 +145,10 @@ test("volunteers pass a large scene to each other, and keep it", async () => {
 });
 
 test("a volunteer's GPU takes part, and passes its checks", async () => {
-  const { lab, start, coordinate } = await studio({ "s.json": balls({ samples: 256, duration: 2 }) });
+  // A small kernel, which a software GPU compiles well before the job ends.
+  const scene = balls({ integrator: "whitted", samples: 64, duration: 20 });
+  for (const object of scene.objects) object.material = { type: "phong" };
+  const { lab, start, coordinate } = await studio({ "s.json": scene });
   const farm = await coordinate();
   const helper = start("join --link-file link --threads 1 --backend gpu", lab.network, swiftShaderEnvironment());
   await helper.event("activity", ({ activity, processor }) => activity === "working" && processor !== "CPU");
