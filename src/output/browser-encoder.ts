@@ -11,6 +11,7 @@ import { evenSize, toYuv } from "./yuv.ts";
 /** A frame takes well under a second. */
 const STALL_SECONDS = 20;
 const BT709 = { primaries: "bt709", transfer: "bt709", matrix: "bt709", fullRange: false } as const;
+const VP9_BT709_VIDEO_RANGE = 0b010_0_0000;
 const KEY_FRAME_EVERY = 120;
 /** H.264 encoders plan their bits for no rate outside these, so a video is encoded within them and timed afterwards. */
 const PLANNED_FPS = { least: 1, most: 60 };
@@ -48,6 +49,14 @@ async function rateOf(source: DetailedSource, { format, quality }: VideoChoice, 
   return new Rate({ bitrate: Math.ceil(Math.min(MOST_BITS_A_SECOND, bitsAFrame * fps)) });
 }
 
+/** Firefox leaves VP9's key frames without a matrix, and decoders then assume BT.601 whatever the file's tags say. */
+function withVp9Matrix(packet: EncodedPacket): EncodedPacket {
+  // In profile 0, the matrix and the range are the four bits after the sync code.
+  const isProfile0 = (packet.data[0] & 0xf0) === 0x80;
+  if (packet.type !== "key" || !isProfile0) return packet;
+  return packet.clone({ data: packet.data.with(4, (packet.data[4] & 0x0f) | VP9_BT709_VIDEO_RANGE) });
+}
+
 /** Takes a choice that `suitsWebCodecs`. Rejects if the encoder refuses it, fails, stalls or drops a frame. */
 export async function encodeInBrowser(
   source: DetailedSource,
@@ -78,7 +87,7 @@ export async function encodeInBrowser(
       if (meta?.decoderConfig) decoderConfig = { ...meta.decoderConfig, colorSpace: BT709 };
       const index = Math.round(packet.timestamp * plannedFps) - primers;
       if (index < 0) return;
-      const timed = packet.clone({ timestamp: index / fps, duration: 1 / fps });
+      const timed = (isMp4 ? packet : withVp9Matrix(packet)).clone({ timestamp: index / fps, duration: 1 / fps });
       writing = writing.then(() => track.add(timed, { decoderConfig }));
       writing.catch(() => undefined);
       onProgress?.(++written / count);
