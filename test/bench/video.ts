@@ -215,7 +215,7 @@ async function benchFootage(lab, name) {
 export async function benchVideo() {
   const lab = await Lab.start();
   try {
-    for (const name of Object.keys(FOOTAGE)) if (name.match(process.env.ONLY ?? "")) await benchFootage(lab, name);
+    for (const name of Object.keys(FOOTAGE)) await benchFootage(lab, name);
   } finally {
     await lab.close();
   }
