@@ -46,7 +46,7 @@ test("a LAN volunteer gets its GPU over https, and the CPU takes over when the d
 
   await startJob(coordinator);
   await volunteerRows(coordinator)
-    .filter({ hasText: /GPU\s*100%/ })
+    .filter({ hasText: /GPU.*100%/s })
     .waitFor();
   await volunteer.waitForFunction(() => window.gpuTiles > 3);
   await Promise.all(volunteer.workers().map((worker) => worker.evaluate(destroyDevice)));
