@@ -24,8 +24,12 @@ describe.skipIf(process.platform === "win32")("the package, without its optional
   }, 240_000);
   afterAll(() => rmSync(cwd, { recursive: true, force: true }));
 
-  test("holds the build alone, and depends on nothing that it does not import", () => {
-    expect(packed.filter((path) => !/^dist\b/.test(path)).sort()).toEqual(["LICENSE", "README.md", "package.json"]);
+  test("holds only the build and the cluster files, and depends on nothing that it does not import", () => {
+    expect(packed.filter((path) => !/^(dist|deploy)\b/.test(path)).sort()).toEqual([
+      "LICENSE",
+      "README.md",
+      "package.json",
+    ]);
     const code = packed
       .filter((path) => /^dist\/(cli\/.*\.js|library\/.*\.d\.ts)$/.test(path))
       .map((path) => readFileSync(join(installed, path), "utf8"))
