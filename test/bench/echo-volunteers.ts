@@ -2,7 +2,7 @@
 // trace what so many machines would, so they cut their tiles from one picture, which every frame of the scene must equal.
 import { setTimeout } from "node:timers/promises";
 import { readLink } from "../../src/cli/farm/given-link.ts";
-import { loadSwitchboard } from "../../src/cli/farm/webrtc.ts";
+import { loadWebRtc } from "../../src/cli/farm/webrtc.ts";
 import { systemClock as clock } from "../../src/farm/clock.ts";
 import { newFarmKeys } from "../../src/farm/link.ts";
 import { stayJoined } from "../../src/farm/membership.ts";
@@ -34,7 +34,8 @@ const workersAt = (pixelsPerMs) => ({
 
 async function joinAll() {
   const { invitation, meeting } = await readLink(process.argv[2]);
-  const Switchboard = await loadSwitchboard("the benchmark");
+  await loadWebRtc("the benchmark");
+  const { Switchboard } = await import("../../src/farm/peerjs.ts");
   for (let number = 1; number <= count; number++) {
     const switchboard = new Switchboard({ meeting, identity: volunteerIdentity(), clock });
     const machine = {
