@@ -6,6 +6,9 @@
   import Sketches from "./Sketches.svelte";
   import type { Workspace } from "./workspace.svelte.ts";
 
+  /** As many as fill the last row. */
+  const LESSONS_ON_SHOW = 3;
+
   const { workspace }: { workspace: Workspace } = $props();
 
   const filesOf = async (example: Example): Promise<PickedFile[]> =>
@@ -35,12 +38,12 @@
   </p>
 </div>
 <div class="examples">
-  {#each EXAMPLES as example (example.id)}{@render card(example)}{/each}
+  {#each [...EXAMPLES, ...LESSONS.slice(0, LESSONS_ON_SHOW)] as example (example.id)}{@render card(example)}{/each}
 </div>
 <details>
-  <summary>{LESSONS.length} short scripts in Manim's vocabulary, to edit and learn from</summary>
+  <summary>{LESSONS.length - LESSONS_ON_SHOW} more short scripts in Manim's vocabulary, to edit and learn from</summary>
   <div class="examples">
-    {#each LESSONS as example (example.id)}{@render card(example)}{/each}
+    {#each LESSONS.slice(LESSONS_ON_SHOW) as example (example.id)}{@render card(example)}{/each}
   </div>
 </details>
 

@@ -10,9 +10,9 @@
 <div class="row spread">
   <div>
     <h2 class="title">{counted(scenes.length, "scene")}</h2>
-    <p class="muted">Make a job of each, as it is written, or open one.</p>
+    <p class="muted">Open one, or make a job of each. A size or samples that you type apply to all.</p>
   </div>
-  <button class="primary" onclick={() => farm.submitEach(files)}>Queue all</button>
+  <button class="primary" onclick={() => farm.submitEach(files, draft.order.changes)}>Queue all</button>
 </div>
 <ul>
   {#each scenes as scene, index (index)}

@@ -75,8 +75,8 @@
     <span class="muted">Deletes each frame once it is encoded, and goes on. There will be only the MP4.</span>
   </div>
 {/if}
-<Export {downloads} {status} />
-<div class="row">
+<div class="export"><Export {downloads} {status} /></div>
+<div class="row actions">
   {#if !isFinished}
     {const isHeld = $derived(status.state === "paused" || status.state === "stopped")}
     <button class={{ primary: isHeld }} onclick={() => (isHeld ? farm.resume(job.id) : farm.pause(job.id))}>
@@ -140,6 +140,18 @@
   }
   .more:first-child {
     margin-left: -0.6rem;
+  }
+  .export {
+    padding: 0.8rem;
+    border-radius: 10px;
+    background: var(--page);
+  }
+  .export :global(select) {
+    background: var(--card);
+  }
+  .actions {
+    gap: 0.25rem;
+    font-size: 0.9rem;
   }
   .figures {
     display: grid;

@@ -65,14 +65,15 @@
 <style>
   .estimate {
     display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 0.2rem 0.5rem;
+    grid-template-columns: auto auto;
+    gap: 0.2rem 0.8rem;
     padding: 0.7rem 0.9rem;
     border-radius: 10px;
     background: var(--page);
   }
   strong {
     display: block;
+    font-size: 0.93rem;
     font-weight: 600;
   }
   .basis {

@@ -12,6 +12,8 @@ import type { GaugeService } from "./thread.ts";
 
 /** The preview has the cores first, and settings often change several at a time. */
 const DELAY_MS = 700;
+/** A lighter job goes at the pace of sending and storing it, which says nothing of a volunteer. */
+const LEAST_TELLING_PIXEL_MS = 0.0005;
 
 /** Gauges what the draft would cost, and weighs the volunteers who would bear it. */
 export class Estimator {
@@ -58,8 +60,7 @@ export class Estimator {
       const cost = await thread.ask((service) => service.gauge(posted(scene), frames, format)).catch(() => undefined);
       thread.close();
       if (gauging === this.#latest) this.cost = cost;
-      // A flat job goes at the pace of storing it, which says nothing of a volunteer.
-      if (scene.document.settings.integrator !== "flat") gauging.cost = cost;
+      if (cost && cost.pixelMs >= LEAST_TELLING_PIXEL_MS) gauging.cost = cost;
     };
     const timer = setTimeout(() => void measure(), DELAY_MS);
     return () => {
