@@ -293,7 +293,10 @@ export class Coordinator {
       onChange,
       onFinished: end,
       onStoreFailed: (error: unknown) => end(describeStoreFailure(error)),
-      onHopeless: (reason: string) => void (job.folderId && end(reason || "No volunteer could trace it.")),
+      onHopeless: (reason: string) => {
+        const mayReturn = this.crew.statuses.some(({ activity }) => activity === "paused");
+        if (job.folderId && !mayReturn) end(reason || "No volunteer could trace it.");
+      },
     };
     const trust = { roster, random, unchecked, convict: (id: string) => this.crew.setStanding(id, "caught") };
     this.#switchTo(new Run({ job, ledger, tally, shipment, store, clock, ...trust, ...events }));

@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as library from "../../../src/author/index.ts";
 import { frameCount } from "../../../src/scene/index.ts";
 import { Tracer } from "../../../worker/index.ts";
 import { open } from "../formats/support.ts";
+import { blocksOf, textOf } from "./pages.ts";
 
-const manual = readFileSync(new URL("../../../docs/animation.md", import.meta.url), "utf8");
-const examples = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code);
+const manual = textOf("docs/animation.md");
+const examples = ["animation", "rays", "scripts"].flatMap((page) => blocksOf(`docs/${page}.md`, "ts"));
 const [width, height] = [64, 36];
 
 test.each(examples)("example %# runs in the sandbox, and its picture changes", async (code) => {
