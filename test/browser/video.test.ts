@@ -48,17 +48,19 @@ const isByX264 = (file) => file.includes("x264 - core");
 
 const [MIDDLE_X, MIDDLE_Y] = [WIDTH >> 1, HEIGHT >> 1];
 const redOf = (rgb) => rgb[3 * (MIDDLE_Y * (WIDTH + 1) + MIDDLE_X)];
+/** The mean of the left edge, since one pixel of so small a picture rings with the ball. */
+const skyOf = (rgb, channel) =>
+  rgb.reduce((sum, level, at) => sum + (at % (3 * (WIDTH + 1)) === channel ? level : 0), 0) / (HEIGHT + 1);
 const trueRed = (frame) => frames[Math.max(0, frame)][4 * (MIDDLE_Y * WIDTH + MIDDLE_X)];
 
-async function expectWholeVideo(file, codec) {
+async function expectWholeVideo(file, codec, noise = 0) {
   const video = await inspectVideo(file);
   const size = { width: WIDTH + 1, height: HEIGHT + 1 };
   expect(video.stream).toMatchObject({ codec_name: codec, ...size, color_space: "bt709", color_range: "tv" });
   expect(video.times).toEqual(frames.map((_, at) => expect.closeTo(at / FPS, 2)));
   for (const [at, rgb] of video.frames.entries()) {
-    // The wrong matrix would be off by 26.
-    SKY_RGB.forEach((level, channel) => expect(Math.abs(rgb[channel] - level)).toBeLessThanOrEqual(6));
-    expect(Math.abs(redOf(rgb) - trueRed(at))).toBeLessThanOrEqual(5);
+    SKY_RGB.forEach((level, channel) => expect(Math.abs(skyOf(rgb, channel) - level)).toBeLessThanOrEqual(3 + noise));
+    expect(Math.abs(redOf(rgb) - trueRed(at))).toBeLessThanOrEqual(5 + noise);
   }
   expect(video.frames).toHaveLength(FRAMES);
 }
@@ -79,7 +81,8 @@ test("WebCodecs makes an MP4 and a WebM of the right frames and colours", async 
   await expectWholeVideo(mp4, "h264");
   expect(isByX264(mp4)).toBe(!hasH264);
   await choose("Format of video", "webm");
-  await expectWholeVideo(await download(page, "Download video"), "vp9");
+  // VP9 wanders by a few levels in a picture smaller than its blocks. The wrong matrix would be off by 26.
+  await expectWholeVideo(await download(page, "Download video"), "vp9", 7);
 });
 
 test("a bad audio file is refused by name, and a good one joins the video", async () => {
