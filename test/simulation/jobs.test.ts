@@ -211,3 +211,16 @@ test("a folder's job that nobody can load gives way to the next", async () => {
   expect(statusOf(world, ids[0])).toMatchObject({ state: "stopped", problem: "The texture is damaged." });
   expect(statusOf(world, ids[1]).state).toBe("finished");
 });
+
+test("but it waits for a volunteer that has only paused", async () => {
+  const world = await opened();
+  world.addVolunteer({ onLoad: () => expect.unreachable("Out of memory.") });
+  const { volunteer } = world.addVolunteer();
+  volunteer.change({ isPaused: true });
+  await until(world, () => world.coordinator.crew.statuses.some(({ activity }) => activity === "paused"));
+  const id = await world.submit(ballScene(), { folderId: "class" });
+  await until(world, () => world.coordinator.crew.statuses.some(({ activity }) => activity === "failed"));
+  volunteer.change({ isPaused: false });
+  await until(world, () => /finished|stopped/.test(statusOf(world, id).state));
+  expect(statusOf(world, id).state).toBe("finished");
+});
