@@ -181,6 +181,9 @@ test("a zip of homework becomes a job each, and ends in a contact sheet and a li
   const homework = { "a/scene.rt": work(4), "b/scene.rt": work("big"), "c.zip": "not a zip", "d/scene.rt": work(6) };
   const zip = zipSync(Object.fromEntries(Object.entries(homework).map(([name, text]) => [name, bytesOf(text)])));
   await openFiles(page, { "class.zip": zip });
+  await button(page, "Queue all").waitFor();
+  await page.getByRole("spinbutton", { name: "Width" }).fill("60");
+  await page.getByRole("spinbutton", { name: "Height" }).fill("40");
   await button(page, "Queue all").click();
   await eventually(() => page.title()).toBe("Finished: class · Tabfarm");
   await reopen();
@@ -200,6 +203,7 @@ test("a zip of homework becomes a job each, and ends in a contact sheet and a li
   await expectAccessible(page);
 
   await button(page, "d/scene").click();
+  await page.getByText("60 × 40").first().waitFor();
   await button(page, "Edit scene").click();
   await eventually(() => source().textContent()).toMatch("sp 0,0,0 6");
   await page.getByRole("button", { name: /^class Folder/ }).click();

@@ -8,7 +8,7 @@ import { formatFragment, invitationOf, newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
 import type { Standing } from "../../farm/roster.ts";
 import { SceneStock } from "../../farm/stock.ts";
-import type { Scene } from "../../scene/index.ts";
+import type { Scene, Settings } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
 import type { Folder } from "../jobs/folder.ts";
 import { Folders } from "../jobs/folders.svelte.ts";
@@ -120,9 +120,9 @@ export class Farm {
   }
 
   /** Queues a job for each scene among the files, and shows them together. */
-  submitEach(files: PickedFile[]): Promise<void> {
+  submitEach(files: PickedFile[], settings: Partial<Settings>): Promise<void> {
     keepStorage();
-    return this.#attempt(() => this.folders.add(files, (id) => (this.shownId = id)));
+    return this.#attempt(() => this.folders.add(files, settings, (id) => (this.shownId = id)));
   }
 
   /** Rejects with the cause if it fails. */

@@ -1,6 +1,7 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import type { Coordinator } from "../../farm/coordinator.ts";
 import type { Dialect, OpenedScene } from "../../formats/index.ts";
+import type { Settings } from "../../scene/index.ts";
 import { describeStoreFailure } from "../../store/index.ts";
 import { openAside, type Errand } from "../coordinator/opener.ts";
 import type { PickedFile } from "../coordinator/picked-files.ts";
@@ -37,7 +38,7 @@ export class Folders {
   }
 
   /** Calls `onListed` once the scenes are known, and resolves once each is queued or has failed. */
-  async add(files: PickedFile[], onListed: (id: string) => void): Promise<void> {
+  async add(files: PickedFile[], settings: Partial<Settings>, onListed: (id: string) => void): Promise<void> {
     const { service, stop } = startFolderThread();
     try {
       const names = await service.split(files);
@@ -50,7 +51,7 @@ export class Folders {
       for (const [at, name] of names.entries()) {
         const outcome = await service
           .filesOf(at)
-          .then((group) => this.#queue(id, name, group))
+          .then((group) => this.#queue(id, name, group, settings))
           .then(
             (jobId) => ({ jobId }),
             (error) => ({ fault: describeStoreFailure(error) }),
@@ -79,17 +80,22 @@ export class Folders {
     folderId: string,
     name: string,
     { files, sceneFile }: { files: PickedFile[]; sceneFile: string },
+    settings: Partial<Settings>,
   ): Promise<string> {
     const project = new Project(Promise.resolve(files), { title: name, sceneFile });
     const onNews: Errand["onNews"] = (news) => news.type === "read" && project.noteRead(news);
-    const errand = { files: project.files, options: { sceneFile }, onNews };
+    const errand = { files: project.files, options: { sceneFile, settings }, onNews };
     const opening = await openAside(errand, new AbortController().signal);
     if ("refusal" in opening) throw new Error(opening.refusal.message);
     const { readings } = opening as { readings: OpenedScene[] };
     const preferred = new Preference<Dialect>("dialect").value;
     const { scene } = readings.find(({ dialect }) => dialect === preferred) ?? readings[0];
     const id = await this.coordinator.submit(name, scene, "bytes", { folderId });
-    await keepSource(this.coordinator.options.store, id, { version: 1, snapshot: await project.snapshot() });
+    await keepSource(this.coordinator.options.store, id, {
+      version: 1,
+      snapshot: await project.snapshot(),
+      asked: { typed: settings },
+    });
     return id;
   }
 
