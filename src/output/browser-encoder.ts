@@ -5,6 +5,7 @@ import { areaOf } from "../../worker/index.ts";
 import { BlobTarget } from "./blob-target.ts";
 import type { VideoChoice } from "./formats.ts";
 import { range, readFrames, type FrameSource, type OutputOptions } from "./frames.ts";
+import { Stirrer } from "./stirrer.ts";
 import { watched } from "./watchdog.ts";
 import { evenSize, toYuv } from "./yuv.ts";
 
@@ -105,7 +106,9 @@ export async function encodeInBrowser(
     const { width: codedWidth, height: codedHeight } = evenSize(source);
     const frames = readFrames(source, range(0, count), { signal, convert: (rgba) => toYuv(rgba, source) });
     let index = -primers;
-    for await (const yuv of watchdog.excusing(frames)) {
+    const stirrer = new Stirrer(evenSize(source));
+    for await (const frame of watchdog.excusing(frames)) {
+      const yuv = isMp4 ? stirrer.stir(frame) : frame;
       do {
         const timestamp = Math.round((1e6 * (index + primers)) / plannedFps);
         const layout = { format: "I420", codedWidth, codedHeight, colorSpace: BT709 } as const;

@@ -8,6 +8,7 @@ import { APP, button, download, Lab, untilProgress } from "../support/browser-la
 import { SKY_RGB } from "../support/browser-scenes.ts";
 import { deleteSegments } from "../support/browser-segments.ts";
 import { inspectSound, inspectVideo, toneFile } from "../support/video.ts";
+import { example } from "../unit/cli/support.ts";
 
 /** Odd sides, and two segments. */
 const [WIDTH, HEIGHT, FPS, FRAMES] = [47, 31, 25, 125];
@@ -78,7 +79,8 @@ test("a partial video plays the whole motion, holding frames over the gaps", asy
 test("WebCodecs makes an MP4 and a WebM of the right frames and colours", async () => {
   await release(page);
   const mp4 = await download(page, "Download video");
-  await expectWholeVideo(mp4, "h264");
+  // Blocks that change slowly are stirred by a level.
+  await expectWholeVideo(mp4, "h264", 1);
   expect(isByX264(mp4)).toBe(!hasH264);
   await choose("Format of video", "webm");
   // VP9 wanders by a few levels in a picture smaller than its blocks. The wrong matrix would be off by 26.
@@ -111,6 +113,27 @@ test("an export shows its progress, and cancelling it ends its threads", async (
   await page.getByRole("progressbar", { name: "Making the GIF" }).waitFor({ state: "detached" });
   expect(await page.getByRole("alert").count()).toBe(0);
   await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("what moves over a plain ground leaves no trail", async () => {
+  const files = { "spheres.json": JSON.parse(readFileSync(example("backward-tracer.json"), "utf8")) };
+  Object.assign(files["spheres.json"].settings, { width: 480, height: 270, samples: 1, duration: 2 });
+  const other = await lab.browser("other", { serviceWorkers: "block" });
+  await other.goto(lab.url);
+  await startJob(other, files);
+  await untilProgress(other, 100);
+  const [video, exact] = [await inspectVideo(await download(other, "Download video")), await framesInNode(files)];
+  await other.context().close();
+  // In the sky, and further from anything else than halved colours reach.
+  const isPlain = (rgba, at) =>
+    [-3, 0, 3].every((x) =>
+      [-3, 0, 3].every((y) => [0, 2].every((part) => rgba[4 * (at + x + 480 * y) + part] === rgba[part])),
+    );
+  const sky = Array.from({ length: 480 * 100 }, (_, at) => at);
+  const strays = video.frames.flatMap((rgb, frame) =>
+    sky.filter((at) => Math.abs(rgb[3 * at + 2] - exact[frame][2]) > 40 && isPlain(exact[frame], at)),
+  );
+  expect([video.frames.length, strays.length]).toEqual([60, 0]);
 });
 
 /** Runs in each thread. Its encoder takes frames and gives nothing back, and its first watchdog has little patience. */
