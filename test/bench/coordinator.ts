@@ -1,15 +1,10 @@
 import { ok } from "node:assert";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { build } from "vite";
-import commandConfig from "../../vite.cli.config.ts";
-import { button, farmLink, Lab, openFiles, renderHere, volunteerRows } from "../support/browser-lab.ts";
-import { rollingBalls } from "../support/browser-scenes.ts";
+import { button, Lab, openFiles, volunteerRows } from "../support/browser-lab.ts";
+import { echoFarm, echoScene } from "./echo-farm.ts";
 import { atMost } from "./report.ts";
 import { watchTasks } from "./tasks.ts";
 
-const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const BUNDLE = pathTo("../../dist/bench");
 const [COUNT, THREADS] = [50, 4];
 const HALF_MS = 20_000;
 const JOBS = [
@@ -17,25 +12,11 @@ const JOBS = [
   { name: "64 x 36, 100,000 frames", size: { width: 64, height: 36 }, frames: 100_000, pixelsPerMs: 2 },
 ];
 
-/** The one ball that moves is deep under the floor, so the frames are all traced, and all alike. */
-function sceneOf({ size, frames }) {
-  const scene = rollingBalls({ ...size, samples: 2, fps: 25, duration: frames / 25 });
-  for (const key of scene.objects.at(-1).translate.keyframes) key.value[1] = -100;
-  return scene;
-}
-
 async function measure(lab: Lab, job) {
-  const page = await lab.browser(`coordinator-${job.frames}`, { serviceWorkers: "block" });
-  await page.goto(lab.url);
-  await renderHere(page).uncheck();
-  const words = [`${BUNDLE}/volunteers.js`, await farmLink(page), COUNT, THREADS, job.pixelsPerMs].map(String);
-  const { child } = await lab.network.start([process.execPath, ...words]);
-  await volunteerRows(page)
-    .nth(COUNT - 1)
-    .waitFor();
+  const { page, child } = await echoFarm(lab, `coordinator-${job.frames}`, [COUNT, THREADS, job.pixelsPerMs]);
   // Playwright's own searches of the page run on its main thread too, so few are made while it is watched.
   const tasksSince = await watchTasks(page);
-  await openFiles(page, { "echo.json": sceneOf(job) });
+  await openFiles(page, echoScene({ ...job.size, samples: 2 }, job.frames));
   await button(page, "Render").click();
   await page.locator("[aria-labelledby=credits]").waitFor();
   await setTimeout(HALF_MS);
@@ -58,15 +39,6 @@ async function measure(lab: Lab, job) {
 
 /** From the opening of a scene, through Render, until 40 s after the first tile. Frames play for the second half. */
 export async function benchCoordinator() {
-  // Node cannot import PeerJS as it is, so they are bundled as the command is.
-  const rolldownOptions = { input: { volunteers: pathTo("echo-volunteers.ts") } };
-  await build({
-    ...commandConfig,
-    configFile: false,
-    logLevel: "error",
-    plugins: [],
-    build: { ssr: true, outDir: BUNDLE, rolldownOptions },
-  });
   const lab = await Lab.start();
   try {
     for (const job of JOBS) {

@@ -1,5 +1,6 @@
-// Volunteers for one benchmark: LINK COUNT THREADS MEAN_PIXELS_PER_MS. Each has its own key and WebRTC connection. Two cores cannot
+// Volunteers for one benchmark: LINK COUNT THREADS [MEAN_PIXELS_PER_MS]. Each has its own key and WebRTC connection. Two cores cannot
 // trace what so many machines would, so they cut their tiles from one picture, which every frame of the scene must equal.
+// Without a speed, each thread is as fast as that picture was traced. They print the milliseconds that they stand for.
 import { setTimeout } from "node:timers/promises";
 import { readLink } from "../../src/cli/farm/given-link.ts";
 import { loadWebRtc } from "../../src/cli/farm/webrtc.ts";
@@ -9,22 +10,36 @@ import { stayJoined } from "../../src/farm/membership.ts";
 import { coordinatorIdOf, volunteerIdentity } from "../../src/farm/peer-ids.ts";
 import { SceneStock } from "../../src/farm/stock.ts";
 import { Volunteer } from "../../src/farm/volunteer.ts";
-import { areaOf, encodeTile, paste, Tracer, wholeOf } from "../../worker/index.ts";
+import { areaOf, cut, encodeTile, paste, Tracer, wholeOf, withApron } from "../../worker/index.ts";
 
 const SPEEDS = [0.1, 0.2, 0.5, 1.2, 3];
 const [count, threads, meanPixelsPerMs] = process.argv.slice(3).map(Number);
-let tracing, picture;
+let tracing, picture, truePixelsPerMs;
+let tracedMs = 0;
 
 async function traceOnce(scene) {
   const region = wholeOf(scene.document.settings);
-  picture = { region, pixels: await (await Tracer.load(scene)).trace(0, region) };
+  const [tracer, pixels] = [await Tracer.load(scene), new Uint8Array(4 * areaOf(region))];
+  picture = { region, pixels };
+  let seconds = 0;
+  // In parts, so that the coordinator's pings are answered meanwhile.
+  for (const part of cut(region, { width: 480, height: 270 })) {
+    const before = process.cpuUsage();
+    paste({ region: part, pixels: await tracer.trace(0, part) }, picture);
+    seconds +=
+      ((process.cpuUsage(before).user / 1e6) * areaOf(part)) / areaOf(withApron(part, scene.document.settings));
+    await setTimeout(10);
+  }
+  truePixelsPerMs = areaOf(region) / seconds / 1000;
+  setInterval(() => console.log(tracedMs), 200);
 }
 
 const workersAt = (pixelsPerMs) => ({
   load: (scene) => (tracing ??= traceOnce(scene)),
   async traceTile(_, region) {
-    const traceMs = areaOf(region) / pixelsPerMs;
+    const traceMs = areaOf(region) / (pixelsPerMs || truePixelsPerMs);
     await setTimeout(traceMs);
+    tracedMs += traceMs;
     const pixels = new Uint8Array(4 * areaOf(region));
     paste(picture, { region, pixels });
     return { tile: encodeTile(pixels, region), traceMs };

@@ -28,6 +28,7 @@ const GROUPS = {
   growth: benchGrowth,
   stages: async () => (await import("./stages.ts")).benchStages(),
   journeys: async () => (await import("./journeys.ts")).benchJourneys(),
+  pages: async () => (await import("./page-journeys.ts")).benchPageJourneys(),
   "start-up": async () => (await import("./start-up.ts")).benchStartUp(),
   baking: benchBaking,
   flat: async () => (await import("./flat.ts")).benchFlat(),
@@ -39,6 +40,7 @@ const GROUPS = {
   estimate: async () => (await import("./estimate.ts")).benchEstimate(),
   preview: async () => (await import("./preview.ts")).benchPreview(),
   coordinator: async () => (await import("./coordinator.ts")).benchCoordinator(),
+  serial: async () => (await import("./serial.ts")).benchSerial(),
   volunteer: async () => (await import("./volunteer.ts")).benchVolunteer(),
   headless: async () => (await import("./headless.ts")).benchHeadless(),
   video: async () => (await import("./video.ts")).benchVideo(),
@@ -47,7 +49,7 @@ const GROUPS = {
     const { localSeconds, farmSeconds, frames } = await benchFarm();
     const percent = (100 * localSeconds) / farmSeconds;
     console.log(
-      `farm: ${percent.toFixed(1)}% of two local threads ${atLeast(percent, 90, "%")}. ` +
+      `farm: ${percent.toFixed(1)}% of two local threads ${atLeast(percent, 95, "%")}. ` +
         `${farmSeconds.toFixed(1)} s against ${localSeconds.toFixed(1)} s for ${frames} identical frames.`,
     );
   },
