@@ -186,7 +186,7 @@ test("a number being typed while the scene opens is kept as typed", async () => 
   const field = (name) => page.getByRole("spinbutton", { name });
   await field("Samples").focus();
   await openFiles(page, SHORT_JOB);
-  await page.getByRole("heading", { name: "<b>balls" }).waitFor();
+  await page.getByText("Preview · 64 × 48").waitFor();
   await page.keyboard.type("3");
   expect([await field("Width").inputValue(), await field("Samples").inputValue()]).toEqual(["64", "3"]);
 });

@@ -53,8 +53,15 @@ export class Place {
 
 class Namespace extends Place {
   static async make(): Promise<ChildProcess> {
+    // A link's IPv6 address comes a second or two late, and Chromium then drops its requests: the network has changed.
+    const withoutIpv6 = "echo 1 > /proc/sys/net/ipv6/conf/default/disable_ipv6";
     // `cat` holds the namespace until this process ends.
-    const holder = spawn("unshare", ["--net", "sh", "-c", "ip link set lo up && echo ready && exec cat"]);
+    const holder = spawn("unshare", [
+      "--net",
+      "sh",
+      "-c",
+      `${withoutIpv6}; ip link set lo up && echo ready && exec cat`,
+    ]);
     await once(holder.stdout, "data");
     return holder;
   }
