@@ -75,6 +75,7 @@ test("an overnight job plays early, is reopened with its queue and credits, and 
   const volunteer = await context.newPage();
   await volunteer.addInitScript(holdWorkers, 8 * WIDTH * HEIGHT);
   await volunteer.goto(await farmLink(page, 1));
+  await page.bringToFront();
   await startJob(page, NIGHT);
   await untilHeld(volunteer);
   await page.getByText("8 of 32 frames").waitFor();
@@ -124,6 +125,7 @@ test("an overnight job plays early, is reopened with its queue and credits, and 
 
   await button(page, "Redo frames").click();
   await dialogField("Frames").fill("3, 30-99");
+  await expectAccessible(page);
   await button(page, "Trace again").click();
   await eventually(credits).toMatch("26.9 kpx");
   expect(digests(await downloadedFrames(page))).toEqual(digests(frames));
