@@ -2,7 +2,6 @@ import { ok } from "node:assert";
 import { setTimeout } from "node:timers/promises";
 import { button, Lab, openFiles, volunteerRows } from "../support/browser-lab.ts";
 import { echoFarm, echoScene } from "./echo-farm.ts";
-import { atMost } from "./report.ts";
 import { watchTasks } from "./tasks.ts";
 
 const [COUNT, THREADS] = [50, 4];
@@ -43,11 +42,7 @@ export async function benchCoordinator() {
   try {
     for (const job of JOBS) {
       const { tasks, pace } = await measure(lab, job);
-      const [wall, cpu] = ["wall", "cpu"].map((kind) => tasks.reduce((most, task) => Math.max(most, task[kind]), 0));
-      console.log(
-        `coordinator, ${job.name}: the longest of ${tasks.length} tasks took ${wall.toFixed(0)} ms ` +
-          `${atMost(wall, 100, " ms")} by the clock, and ${cpu.toFixed(0)} ms of CPU time. ${COUNT} volunteers, ${pace}.`,
-      );
+      console.log(`coordinator, ${job.name}: ${tasks}. ${COUNT} volunteers, ${pace}.`);
     }
     ok(lab.faults.length === 0, lab.faults.join("\n"));
   } finally {

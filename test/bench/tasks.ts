@@ -1,17 +1,21 @@
-/** The tasks of the busiest page's main thread, in milliseconds. */
-function tasksIn(trace: Buffer) {
-  const { traceEvents } = JSON.parse(`${trace}`);
-  const mains = traceEvents.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
-  const tasksOf = (main) =>
-    traceEvents
-      .filter(({ name, pid, tid, dur }) => name === "RunTask" && pid === main.pid && tid === main.tid && dur)
-      .map(({ dur, tdur = 0 }) => ({ wall: dur / 1000, cpu: tdur / 1000 }));
-  return mains.map(tasksOf).sort((a, b) => b.length - a.length)[0];
-}
+import { atMost } from "./report.ts";
 
-/** Traces the page until the function that it gives is called. */
+/** Browsers report only tasks that take longer. */
+const LONG_MS = 50;
+
+/** Watches the page's main thread, until the function that it gives is called. That tells of the longest task. */
 export async function watchTasks(page) {
-  const browser = page.context().browser()!;
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
-  return async () => tasksIn(await browser.stopTracing());
+  await page.evaluate(`window.longTasks = [];
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" })`);
+  return async () => {
+    const tasks = await page.evaluate("longTasks.splice(0)");
+    // One that is long on purpose shows that they would have been seen.
+    await page.evaluate(
+      `setTimeout(() => { for (const end = performance.now() + ${2 * LONG_MS}; performance.now() < end; ); })`,
+    );
+    await page.waitForFunction(() => window.longTasks.length > 0);
+    const longest = Math.max(0, ...tasks);
+    const took = tasks.length > 0 ? `${longest.toFixed(0)} ms` : `under ${LONG_MS} ms`;
+    return `the main thread's longest task took ${took} ${atMost(longest, 100, " ms")}; ${tasks.length} were over ${LONG_MS} ms`;
+  };
 }

@@ -97,13 +97,11 @@ async function timeExport(page) {
   });
 }
 
-/** Apart from the timed rounds, since tracing slows the page. */
 async function longestTask(page) {
   await withoutVideo(page);
   const tasksSince = await watchTasks(page);
   for (const name of ["Download video", "Download frames"]) await download(page, name);
-  const tasks = await tasksSince();
-  return { wall: Math.max(...tasks.map(({ wall }) => wall)), cpu: Math.max(...tasks.map(({ cpu }) => cpu)) };
+  return tasksSince();
 }
 
 /** Runs in a thread. Only the encoding is timed: the core is loaded, and the frames are in its memory. */
@@ -207,8 +205,7 @@ async function benchFootage(lab, name) {
       `${(peer.cpuSeconds / own.cpuSeconds).toFixed(1)}x in CPU time: ${aFrame(own.cpuSeconds)} against ${aFrame(peer.cpuSeconds)}. ` +
       `${ownPsnr.toFixed(2)} dB against ${peerPsnr.toFixed(2)} dB at CRF ${crf} ${atLeast(ownPsnr - peerPsnr, 0, " dB more")}. ` +
       `${bytes.toFixed(2)}x the bytes ${atMost(bytes, 1.5, "x")}, at ${megabits.toFixed(1)} Mbit/s. ` +
-      `Longest task of the main thread, a zip of PNGs included: ${longest.wall.toFixed(0)} ms ` +
-      `${atMost(longest.wall, 100, " ms")}; ${longest.cpu.toFixed(0)} ms of CPU time.`,
+      `With a zip of PNGs too, ${longest}.`,
   );
 }
 
