@@ -1,19 +1,12 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { nextTask } from "../../worker/index.ts";
 
 const SLICE_BYTES = 1024 * 1024;
 const BYTES_BETWEEN_PAUSES = 4 * SLICE_BYTES;
 const FRAMES_BETWEEN_PAUSES = 1024;
 
 export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes));
-
-/** Not a timer, which a hidden tab may not get for a minute. */
-const nextTask = (): Promise<void> =>
-  new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(undefined);
-  });
 
 /** Visits a job's frames, and gives the page's other tasks a turn now and then. */
 export async function forEachFrame(count: number, visit: (frame: number) => void): Promise<void> {

@@ -3,6 +3,7 @@ import { Splitter } from "../accel/splitter.ts";
 import { Film, type Batch } from "../kernel/film.ts";
 import { floatsIn } from "../lanes/index.ts";
 import { compileToWasm, type WasmKernel } from "../lanes/wasm/index.ts";
+import { nextTask } from "../next-task.ts";
 import type { Backend, Runner } from "./backend.ts";
 
 /** One register of rays leaves the processor waiting on each result; a second fills the gaps. More only spill. */
@@ -63,14 +64,5 @@ export function stoppableCpu(): Backend {
       await nextTask();
       taskBeganMs = performance.now();
     }
-  });
-}
-
-/** A timer would waste milliseconds. */
-function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
   });
 }

@@ -1,4 +1,4 @@
-import type { TileFormat } from "../../../worker/index.ts";
+import { nextTask, type TileFormat } from "../../../worker/index.ts";
 import { unpackHeld } from "../../farm/assets.ts";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
 import { Coordinator, type JobChoices, type JobStatus } from "../../farm/coordinator.ts";
@@ -245,7 +245,12 @@ export class Farm {
 
   #add(queue: () => Promise<string>): Promise<void> {
     keepStorage();
-    return this.#attempt(async () => (this.shownId = await queue()));
+    return this.#attempt(async () => {
+      const id = await queue();
+      // Briefing a crowd and drawing the job's view would together hold up the page.
+      await nextTask();
+      this.shownId = id;
+    });
   }
 
   async #sceneOf(job: Job): Promise<Scene> {

@@ -1,0 +1,7 @@
+/** Not a timer, which wastes milliseconds, and which a hidden tab may not get for a minute. */
+export const nextTask = (): Promise<void> =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
