@@ -7,8 +7,8 @@
 import type { Size } from "../../worker/index.ts";
 
 const SIDE = 16;
-/** Small changes add up from frame to frame, so only the least is let pass. */
-const SEEN_CHANGE = 2;
+/** Changes of one level add up from frame to frame, so only this many are let pass in a row. */
+const MOST_PASSED = 2;
 /** OpenH264's own bounds: on one pixel's change, and on the sum of a block's. */
 const NOISE = { mostOfPixel: 63, surely: 128, perhaps: 512, most: 1024 };
 
@@ -25,8 +25,13 @@ export class Stirrer {
   /** The last frame, as the encoder got it. */
   #given?: Uint8Array<ArrayBuffer>;
 
+  /** For each block, how many it has had. */
+  readonly #passed: Uint8Array;
+
   /** The sides are even. */
-  constructor(private readonly size: Size) {}
+  constructor(private readonly size: Size) {
+    this.#passed = new Uint8Array(Math.ceil(size.width / SIDE) * Math.ceil(size.height / SIDE));
+  }
 
   /** Takes the next frame, in planar 4:2:0. What it gives holds until the next call. */
   stir(yuv: Uint8Array): Uint8Array<ArrayBuffer> {
@@ -64,6 +69,9 @@ export class Stirrer {
   #shiftFor(now: Uint8Array, before: Uint8Array, x: number, y: number): number {
     const { width, height } = this.size;
     const [columns, rows] = [Math.min(SIDE, width - x), Math.min(SIDE, height - y)];
+    const block = (y / SIDE) * Math.ceil(width / SIDE) + x / SIDE;
+    const passed = this.#passed[block];
+    this.#passed[block] = 0;
     let net = 0;
     let gross = 0;
     /** Has the highest bit of the largest change. */
@@ -79,12 +87,13 @@ export class Stirrer {
       if (sizes > NOISE.mostOfPixel || gross >= NOISE.most) return 0;
     }
     if (!passesForNoise(Math.abs(net), gross)) return 0;
-    if (sizes < SEEN_CHANGE && !this.#changesColour(now, before, x, y, columns, rows)) return 0;
+    if (sizes <= 1) sizes |= this.#colourChange(now, before, x, y, columns, rows);
+    if (sizes <= 1 && passed + sizes <= MOST_PASSED) return ((this.#passed[block] = passed + sizes), 0);
     const levels = passesForNoise(Math.abs(net) + columns * rows, gross + columns * rows) ? 2 : 1;
     return net < 0 ? -levels : levels;
   }
 
-  #changesColour(now: Uint8Array, before: Uint8Array, x: number, y: number, columns: number, rows: number): boolean {
+  #colourChange(now: Uint8Array, before: Uint8Array, x: number, y: number, columns: number, rows: number): number {
     const { width, height } = this.size;
     const plane = (width * height) >> 2;
     let sizes = 0;
@@ -92,6 +101,6 @@ export class Stirrer {
       for (let at = 4 * plane + ((row * width + x) >> 1), end = at + (columns >> 1); at < end; at++)
         sizes |= Math.abs(now[at] - before[at]) | Math.abs(now[at + plane] - before[at + plane]);
     }
-    return sizes >= SEEN_CHANGE;
+    return sizes;
   }
 }

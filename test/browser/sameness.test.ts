@@ -38,7 +38,10 @@ afterAll(() => lab.close());
 
 async function render(page, files) {
   await openFiles(page, files);
-  for (const [name, value] of Object.entries(settings)) await page.getByRole("spinbutton", { name }).fill(`${value}`);
+  await button(page, "Render").click({ trial: true });
+  // A flat scene has no field for samples.
+  for (const [name, value] of Object.entries(settings))
+    for (const field of await page.getByRole("spinbutton", { name }).all()) await field.fill(`${value}`);
   await button(page, "Render").click();
   return digests(await downloadedFrames(page));
 }

@@ -79,8 +79,8 @@ test("a partial video plays the whole motion, holding frames over the gaps", asy
 test("WebCodecs makes an MP4 and a WebM of the right frames and colours", async () => {
   await release(page);
   const mp4 = await download(page, "Download video");
-  // Blocks that change slowly are stirred by a level.
-  await expectWholeVideo(mp4, "h264", 1);
+  // OpenH264 lets so slow a fade lag by up to 8 levels.
+  await expectWholeVideo(mp4, "h264", 5);
   expect(isByX264(mp4)).toBe(!hasH264);
   await choose("Format of video", "webm");
   // VP9 wanders by a few levels in a picture smaller than its blocks. The wrong matrix would be off by 26.
