@@ -1,4 +1,4 @@
-// The time that Tabfarm needs for as little noise as Cycles has. Neither is biased, so noise is all of their error.
+// The time that Tabfarm needs for as little noise as Cycles has.
 import { ok } from "node:assert";
 import { averaged, lightTracer, mean, regionsOf, srgbOf, withOverrides } from "../support/light-pictures.ts";
 import { meanSquaredDifference } from "./converged.ts";

@@ -39,7 +39,8 @@ test("when the device is destroyed in mid-frame, the CPU finishes it", async () 
   const poolOf = (tracer) => ({ size: 3, trace: (frame, region) => tracer.trace(frame, region) });
   const [layout, failures] = [{ frame: WHOLE, tile: { width: 32, height: 32 }, format: "bytes" }, []];
   let regions = 0;
-  const dealer = new Dealer(layout, poolOf(onCpu), () => ++regions === 4 && devices.at(-1).destroy());
+  const tally = { advance: () => ++regions === 4 && devices.at(-1).destroy(), inherit() {} };
+  const dealer = new Dealer(layout, poolOf(onCpu), tally);
   dealer.addGpu({ pool: poolOf(onGpu), isAlone: true, onFailed: (error) => failures.push(error) });
   const rgba = await dealer.trace(0);
   expect(failures).toHaveLength(1);
