@@ -18,6 +18,7 @@ async function measure(lab: Lab, job) {
   await openFiles(page, echoScene({ ...job.size, samples: 2 }, job.frames));
   await button(page, "Render").click();
   await page.locator("[aria-labelledby=credits]").waitFor();
+  const starting = await tasksSince();
   await setTimeout(HALF_MS);
   await button(page, "Play frames").click();
   await setTimeout(HALF_MS);
@@ -33,7 +34,7 @@ async function measure(lab: Lab, job) {
   const pace = await page.getByText(/^mean .*px\/s$/).textContent();
   child.kill();
   await lab.closeBrowsers();
-  return { tasks, pace };
+  return { starting, tasks, pace };
 }
 
 /** From the opening of a scene, through Render, until 40 s after the first tile. Frames play for the second half. */
@@ -41,8 +42,10 @@ export async function benchCoordinator() {
   const lab = await Lab.start();
   try {
     for (const job of JOBS) {
-      const { tasks, pace } = await measure(lab, job);
-      console.log(`coordinator, ${job.name}: ${tasks}. ${COUNT} volunteers, ${pace}.`);
+      const { starting, tasks, pace } = await measure(lab, job);
+      console.log(
+        `coordinator, ${job.name}: until the first tile, ${starting}. From then on, ${tasks}. ${COUNT} volunteers, ${pace}.`,
+      );
     }
     ok(lab.faults.length === 0, lab.faults.join("\n"));
   } finally {

@@ -9,12 +9,12 @@ import { sum } from "../support/light-pictures.ts";
 import { echoFarm, echoScene } from "./echo-farm.ts";
 import { atMost } from "./report.ts";
 
-const [COUNT, THREADS] = [8, 8];
+const [COUNT, THREADS] = [4, 4];
 /** A model's defaults. */
 const SETTINGS = { width: 1920, height: 1080, samples: 64, bounces: 8, clamp: 10, denoise: true };
 /** By then the volunteers are trusted, and the first segments are being encoded. */
-const SETTLING_MS = 45_000;
-const WATCHED_MS = 30_000;
+const SETTLING_MS = 35_000;
+const WATCHED_MS = 25_000;
 
 /** The milliseconds that each thread of the browser has run, by its process's kind and its own name. */
 async function threadTimes(page) {
@@ -36,7 +36,7 @@ export async function benchSerial() {
     const { page, child } = await echoFarm(lab, "coordinator", [COUNT, THREADS]);
     let tracedMs = 0;
     createInterface(child.stdout).on("line", (line) => (tracedMs = Number(line)));
-    await startJob(page, echoScene(SETTINGS, 400));
+    await startJob(page, echoScene(SETTINGS, 2000));
     await page.locator("[aria-labelledby=credits]").waitFor();
     await setTimeout(SETTLING_MS);
     const [before, tracedBefore] = [await threadTimes(page), tracedMs];
@@ -51,7 +51,7 @@ export async function benchSerial() {
     const main = busiest.find(([name]) => name === "renderer main")[1];
     console.log(
       `serial: the page's main thread takes ${main.toFixed(2)}% of the tracing time ${atMost(main, 0.5, "%")}, and the whole ` +
-        `browser ${percentOf("all", all).toFixed(2)}%. ${(traced / WATCHED_MS).toFixed(0)} of ${COUNT * THREADS} threads were fed. ` +
+        `browser ${percentOf("all", all).toFixed(2)}%. The volunteers stood for ${(traced / WATCHED_MS).toFixed(0)} cores. ` +
         `Busiest threads: ${busiest.map(([name, share]) => `${name} ${share.toFixed(2)}%`).join(", ")}.`,
     );
   } finally {
