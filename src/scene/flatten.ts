@@ -1,4 +1,5 @@
 import { compose, fromRows, IDENTITY, isSimilarity, orientation, rotation, scaling, type Affine } from "./affine.ts";
+import { plus } from "./maths.ts";
 import type { Pose, Posed } from "./pose.ts";
 import type { Material } from "./schema/materials.ts";
 import type { DrawingObject, MeshObject, SceneObject, Shape } from "./schema/objects.ts";
@@ -49,7 +50,7 @@ function place(object: Posed<SceneObject>, parent: Placed, pose: Pose): Placed {
   if (scale !== undefined) apply(scaling(typeof scale === "number" ? [scale, scale, scale] : scale));
   rotate?.forEach((degrees, axis) => degrees !== 0 && apply(rotation(axis, degrees)));
   if (object.orientation) apply(orientation(object.orientation));
-  if (translate) apply({ axes: IDENTITY.axes, origin: translate });
+  if (translate) local = { axes: local.axes, origin: matrix ? plus(local.origin, translate) : translate };
   return {
     toWorld: local === IDENTITY ? parent.toWorld : parent.toWorld === IDENTITY ? local : compose(parent.toWorld, local),
     keepsRound,
@@ -85,11 +86,12 @@ export function flatten(pose: Pose, resting?: Flattened): Flattened {
       const still = atRest?.[index];
       if (object === still) return pass(object);
       const own = place(object, parent, pose);
-      if (object.id !== undefined) frames.set(object.id, own.toWorld);
+      const { toWorld, keepsRound, material } = own;
+      if (object.id !== undefined) frames.set(object.id, toWorld);
       if (object.type === "model") throw new Error(`The model ${JSON.stringify(object.file)} was never opened`);
-      if (object.type === "mesh") meshes[at.meshes++] = { mesh: object, ...own };
-      else if (object.type === "drawing") drawings[at.drawings++] = { drawing: object, ...own };
-      else if (object.type !== "group") shapes[at.shapes++] = { shape: object, ...own };
+      if (object.type === "mesh") meshes[at.meshes++] = { mesh: object, toWorld, keepsRound, material };
+      else if (object.type === "drawing") drawings[at.drawings++] = { drawing: object, toWorld, keepsRound, material };
+      else if (object.type !== "group") shapes[at.shapes++] = { shape: object, toWorld, keepsRound, material };
       else {
         const before = { ...at };
         const stays = still?.type === "group" && PLACEMENT_KEYS.every((key) => object[key] === still[key]);

@@ -12,18 +12,20 @@ export const frameCount = ({ duration, fps }: Pick<Settings, "duration" | "fps">
 
 const isTrack = (node: unknown): node is Track<Numbers> => isRecord(node) && Array.isArray(node.keyframes);
 
-/** The keys under which a part of a document holds tracks, and so on down. A track itself has none. */
-type Routes = [key: string | number, further: Routes][];
+/** The keys under which a part of a document holds tracks, and so on down. */
+type Routes = { key: string | number; further: Routes }[];
+const TRACK: Routes = [];
 
 function routesIn(node: unknown): Routes | undefined {
   if (typeof node !== "object" || node === null) return undefined;
-  if (isTrack(node)) return [];
+  if (isTrack(node)) return TRACK;
   let routes: Routes | undefined;
   for (const key of Array.isArray(node) ? node.keys() : Object.keys(node)) {
     const further = routesIn(node[key as never]);
-    if (further) (routes ??= []).push([key, further]);
+    if (further) (routes ??= []).push({ key, further });
   }
-  return routes;
+  // A list that has grown keeps room for more.
+  return routes?.slice();
 }
 
 /** So that posing a frame takes time for what moves, not for all that there is. */
@@ -32,9 +34,9 @@ const knownRoutes = new WeakMap<object, Routes>();
 /** Copies only what holds a track, so that still parts keep their identity. */
 function replaceTracks(document: object, replace: (track: Track<Numbers>) => unknown): unknown {
   function follow(node: unknown, routes: Routes): unknown {
-    if (isTrack(node)) return replace(node);
+    if (routes === TRACK) return replace(node as Track<Numbers>);
     const copy = (Array.isArray(node) ? node.slice() : { ...(node as object) }) as Record<string, unknown>;
-    for (const [key, further] of routes) copy[key] = follow(copy[key], further);
+    for (const { key, further } of routes) copy[key] = follow(copy[key], further);
     return copy;
   }
   if (!knownRoutes.has(document)) knownRoutes.set(document, routesIn(document) ?? []);
@@ -71,8 +73,17 @@ export function frameIdentity(document: SceneDocument): { still: string; movingA
   const settings = { ...document.settings, fps: undefined, duration: undefined };
   const drawn = { ...document, settings, title: undefined, $schema: undefined };
   const still = JSON.stringify(replaceTracks(drawn, (track) => (tracks.push(track), unknownValue(track))));
-  const valuesAt = (frame: number): number[] =>
-    tracks.flatMap((track) => valueAt(track, frame / document.settings.fps));
   const instants = shutterInstants(document.settings);
-  return { still, movingAt: (frame) => instants.flatMap((instant) => valuesAt(frame + instant)) };
+  function movingAt(frame: number): number[] {
+    const numbers: number[] = [];
+    for (const instant of instants) {
+      for (const track of tracks) {
+        const value = valueAt(track, (frame + instant) / document.settings.fps);
+        if (typeof value === "number") numbers.push(value);
+        else for (const part of value) numbers.push(part);
+      }
+    }
+    return numbers;
+  }
+  return { still, movingAt };
 }

@@ -7,10 +7,22 @@ export type Numbers = number | number[];
 
 const partOf = (value: Numbers, index: number): number => (typeof value === "number" ? value : value[index]);
 
+/** A baked track has a keyframe for each frame, so it is searched only once. */
+const knownWidest = new WeakMap<object, Numbers>();
+
 /** A scale may mix single numbers with triples; one triple makes the whole track triples. */
-function shapedLike({ keyframes }: Track<Numbers>, part: (index: number) => number): Numbers {
-  const widest = keyframes.find(({ value }) => typeof value !== "number")?.value as number[] | undefined;
-  return widest ? widest.map((_, index) => part(index)) : part(0);
+function widestOf({ keyframes }: Track<Numbers>): Numbers {
+  const first = keyframes[0].value;
+  if (typeof first !== "number") return first;
+  if (!knownWidest.has(keyframes))
+    knownWidest.set(keyframes, keyframes.find(({ value }) => typeof value !== "number")?.value ?? first);
+  return knownWidest.get(keyframes)!;
+}
+
+function shapedLike(track: Track<Numbers>, part: (index: number) => number): Numbers {
+  const widest = widestOf(track);
+  if (typeof widest === "number") return part(0);
+  return widest.length === 3 ? [part(0), part(1), part(2)] : widest.map((_, index) => part(index));
 }
 
 export const unknownValue = (track: Track<Numbers>): Numbers => shapedLike(track, () => NaN);
@@ -37,7 +49,8 @@ function between(track: Track<Numbers>, from: Keyframe<Numbers>, to: Keyframe<Nu
     const start = partOf(from.value, index);
     const change = partOf(to.value, index) - start;
     if (!isCubic) return start + change * share;
-    const [leaving, arriving] = [from.slopeOut, to.slopeIn].map((slope) => partOf(slope ?? 0, index));
+    const leaving = partOf(from.slopeOut ?? 0, index);
+    const arriving = partOf(to.slopeIn ?? 0, index);
     const bow = (to.time - from.time) * (leaving * (1 - share) - arriving * share);
     return start + share * (change * share * (3 - 2 * share) + bow * (1 - share));
   });
@@ -46,13 +59,15 @@ function between(track: Track<Numbers>, from: Keyframe<Numbers>, to: Keyframe<Nu
 export function valueAt(track: Track<Numbers>, time: number): Numbers {
   const { keyframes, loop } = track;
   const seconds = loop && time >= loop[1] ? loop[0] + ((time - loop[0]) % (loop[1] - loop[0])) : time;
-  let [passed, ahead] = [0, keyframes.length];
+  let passed = 0;
+  let ahead = keyframes.length;
   while (ahead - passed > 1) {
     const middle = (passed + ahead) >>> 1;
     if (keyframes[middle].time <= seconds) passed = middle;
     else ahead = middle;
   }
-  const [from, to] = [keyframes[passed], keyframes.at(ahead)];
+  const from = keyframes[passed];
+  const to = keyframes.at(ahead);
   if (!to || seconds < from.time) return shapedLike(track, (index) => partOf(from.value, index));
   return between(track, from, to, ease(from.easing, (seconds - from.time) / (to.time - from.time)));
 }

@@ -1,4 +1,5 @@
 // Leaves of up to four shapes of one kind.
+import type { Vector } from "../../src/scene/maths.ts";
 import type { TreeMemory } from "../accel/fit.ts";
 import { WIDTH } from "../accel/layout.ts";
 import { and, eq, le, loadQuad, loadUint, lt, quad, select, uint, variable, vec3, when } from "../lanes/index.ts";
@@ -11,22 +12,26 @@ import type { Placement } from "./shapes/shape.ts";
 
 /** The places of a leaf's quads. A vector takes three. */
 const LEAF = { shape: 0, radiusSquared: 1, origin: 2, toLocalX: 5, toLocalY: 8, toLocalZ: 11, kind: 14 };
-const VECTOR_FIELDS = ["origin", "toLocalX", "toLocalY", "toLocalZ"] as const;
 export const SHAPE_LEAF_WORDS = 16 * WIDTH;
 
 const NAMES = Object.keys(SHAPES);
 export const sortOfShape = ({ shape }: ShapeRow): number => NAMES.indexOf(shape);
 
+function writeVector(floats: Float32Array, at: number, vector: Vector): void {
+  for (let axis = 0; axis < 3; axis++) floats[at + axis * WIDTH] = vector[axis];
+}
+
 export function writeShapeLeaf({ words, floats }: TreeMemory, at: number, shapes: number[], rows: ShapeRow[]): void {
+  words[at + LEAF.kind * WIDTH] = sortOfShape(rows[shapes[0]]);
   for (let slot = 0; slot < WIDTH; slot++) {
     const shape = shapes[Math.min(slot, shapes.length - 1)];
     const row = rows[shape];
-    words[at + LEAF.kind * WIDTH] = sortOfShape(row);
     floats[at + LEAF.shape * WIDTH + slot] = shape;
     floats[at + LEAF.radiusSquared * WIDTH + slot] = row.radiusSquared ?? 0;
-    for (const field of VECTOR_FIELDS) {
-      for (let axis = 0; axis < 3; axis++) floats[at + (LEAF[field] + axis) * WIDTH + slot] = row[field][axis];
-    }
+    writeVector(floats, at + LEAF.origin * WIDTH + slot, row.origin);
+    writeVector(floats, at + LEAF.toLocalX * WIDTH + slot, row.toLocalX);
+    writeVector(floats, at + LEAF.toLocalY * WIDTH + slot, row.toLocalY);
+    writeVector(floats, at + LEAF.toLocalZ * WIDTH + slot, row.toLocalZ);
   }
 }
 

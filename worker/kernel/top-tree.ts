@@ -20,12 +20,15 @@ interface Contents {
   linksShapes?: boolean;
 }
 
-interface Thing {
+/** What is not a shape. */
+interface Other {
   box: ArrayLike<number>;
-  shape?: number;
   instance?: Instance;
   link?: number;
 }
+
+/** Its low corner, then its high one. */
+const BOX_FLOATS = 6;
 
 const leafWordsOf = ({ shapes, linksShapes }: Contents): number =>
   linksShapes ? 0 : shapes.length > 0 ? SHAPE_LEAF_WORDS : INSTANCE_LEAF_WORDS;
@@ -46,57 +49,79 @@ function topTreeWords(contents: Contents): number {
   return treeWords({ nodes: count + 1, leaves: count }, leafWordsOf(contents));
 }
 
-function thingsOf(contents: Contents, moment: Moment, memory: TreeMemory): Thing[] {
-  const { shapes, instances, adopted, linksShapes } = contents;
-  const local = new Float32Array(6);
-  const things: Thing[] = [
-    ...shapes.map((shape) => {
-      const { center, half } = moment.extents[shape];
-      return {
-        ...(linksShapes ? { link: (shape << KIND_BITS) + KINDS.shapes } : { shape }),
-        box: [-1, 1].flatMap((side) => center.map((middle, axis) => middle + side * Math.min(FAR, half[axis]))),
-      };
-    }),
+function othersOf({ instances, adopted }: Contents, moment: Moment, memory: TreeMemory): Other[] {
+  const local = new Float32Array(BOX_FLOATS);
+  return [
     ...instances.map(({ root, firstMesh }) => {
       const { toWorld } = moment.meshes[firstMesh];
       return { instance: { toWorld, root, firstMesh }, box: boxOfInstance(toWorld, boxOfNode(memory, root, local)) };
     }),
     ...adopted.flatMap(({ root }) => childrenOf(memory, root)),
   ];
-  // What lies beyond all numbers is never hit.
-  return things.filter(({ box }) => [0, 1, 2, 3, 4, 5].every((part) => Math.abs(box[part]) <= 2 * FAR));
+}
+
+/** Things are numbered with the shapes first. */
+function boxesOf(shapes: number[], others: Other[], { extents }: Moment): Float64Array {
+  const boxes = new Float64Array(BOX_FLOATS * (shapes.length + others.length));
+  shapes.forEach((shape, thing) => {
+    const { center, half } = extents[shape];
+    for (let axis = 0; axis < 3; axis++) {
+      const reach = Math.min(FAR, half[axis]);
+      boxes[thing * BOX_FLOATS + axis] = center[axis] - reach;
+      boxes[thing * BOX_FLOATS + axis + 3] = center[axis] + reach;
+    }
+  });
+  others.forEach(({ box }, other) => boxes.set(box, (shapes.length + other) * BOX_FLOATS));
+  return boxes;
+}
+
+/** What lies beyond all numbers is never hit. */
+function thingsInReach(boxes: Float64Array): number[] {
+  const things: number[] = [];
+  for (let thing = 0; thing < boxes.length / BOX_FLOATS; thing++) {
+    let furthest = 0;
+    for (let part = 0; part < BOX_FLOATS; part++)
+      furthest = Math.max(furthest, Math.abs(boxes[thing * BOX_FLOATS + part]));
+    if (furthest <= 2 * FAR) things.push(thing);
+  }
+  return things;
 }
 
 function buildTopTree(contents: Contents, moment: Moment, memory: TreeMemory, root: number): void {
-  const things = thingsOf(contents, moment, memory);
+  const { shapes, linksShapes } = contents;
+  const others = othersOf(contents, moment, memory);
+  const boxes = boxesOf(shapes, others, moment);
+  const things = thingsInReach(boxes);
+  const { rows } = moment;
   const plan = planTree(things.length, (primitives) =>
-    things.forEach(({ box, shape }, index) => {
+    things.forEach((thing, index) => {
       const at = index * PRIMITIVE.floats;
       for (let axis = 0; axis < 3; axis++) {
-        primitives[at + PRIMITIVE.low + axis] = box[axis];
-        primitives[at + PRIMITIVE.high + axis] = box[axis + 3];
+        primitives[at + PRIMITIVE.low + axis] = boxes[thing * BOX_FLOATS + axis];
+        primitives[at + PRIMITIVE.high + axis] = boxes[thing * BOX_FLOATS + axis + 3];
       }
-      primitives[at + PRIMITIVE.number] = index;
-      primitives[at + PRIMITIVE.sort] = shape === undefined ? ALONE : -sortOfShape(moment.rows[shape]);
+      primitives[at + PRIMITIVE.number] = thing;
+      primitives[at + PRIMITIVE.sort] =
+        linksShapes || thing >= shapes.length ? ALONE : -sortOfShape(rows[shapes[thing]]);
     }),
   );
   const write: LeafWriter["write"] = (at, order, first, count, box) => {
-    const members = Array.from({ length: count }, (_, place) => things[order[first + place]]);
+    const members: number[] = [];
     emptyBox(box);
-    for (const member of members) {
-      for (let part = 0; part < 6; part++) box[part] = (part < 3 ? Math.min : Math.max)(box[part], member.box[part]);
+    for (let place = first; place < first + count; place++) {
+      members.push(shapes[order[place]]);
+      for (let axis = 0; axis < 3; axis++) {
+        box[axis] = Math.min(box[axis], boxes[order[place] * BOX_FLOATS + axis]);
+        box[axis + 3] = Math.max(box[axis + 3], boxes[order[place] * BOX_FLOATS + axis + 3]);
+      }
     }
-    const { link, instance } = members[0];
-    if (link !== undefined) return link;
-    if (instance) writeInstance(memory, at, instance);
-    else
-      writeShapeLeaf(
-        memory,
-        at,
-        members.map(({ shape }) => shape!),
-        moment.rows,
-      );
-    return at + (instance ? KINDS.instance : KINDS.shapes);
+    if (order[first] >= shapes.length) {
+      const { link, instance } = others[order[first] - shapes.length];
+      return link ?? (writeInstance(memory, at, instance!), at + KINDS.instance);
+    }
+    if (linksShapes) return (members[0] << KIND_BITS) + KINDS.shapes;
+    writeShapeLeaf(memory, at, members, rows);
+    return at + KINDS.shapes;
   };
   fitTree(plan, { leafWords: leafWordsOf(contents), write }, memory, root);
 }

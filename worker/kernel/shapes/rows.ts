@@ -1,6 +1,6 @@
 import { inverseRows, mapDirection, mapPoint, type Affine } from "../../../src/scene/affine.ts";
 import type { PlacedShape } from "../../../src/scene/flatten.ts";
-import { cross, dot, length, minus, plus, times, unit, type Vector } from "../../../src/scene/maths.ts";
+import { cross, dot, length, minus, times, unit, type Vector } from "../../../src/scene/maths.ts";
 import { shapeNameOf, SHAPES, type ShapeName } from "./index.ts";
 
 export type ShapeRow = {
@@ -24,7 +24,16 @@ export interface Extent {
 /** A few units in the last place of a 32-bit float. */
 const ROUNDING = 4e-7;
 
-const largestPart = ([x, y, z]: Vector): number => Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+const largestPart = (a: Vector): number => Math.max(Math.abs(a[0]), Math.abs(a[1]), Math.abs(a[2]));
+const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
+const sumOfSizes = (x: number, y: number, z: number): number => Math.abs(x) + Math.abs(y) + Math.abs(z);
+
+/** Of a box about the origin with these half sides. */
+function furthestCorner(x: Vector, y: Vector, z: Vector): number {
+  const corner = (up: number, on: number): number =>
+    lengthOf(x[0] + on * z[0] + up * y[0], x[1] + on * z[1] + up * y[1], x[2] + on * z[2] + up * y[2]);
+  return Math.max(corner(1, 1), corner(-1, 1), corner(1, -1), corner(-1, -1));
+}
 
 /** Takes the unit shape to the world. A flat shape's Y axis is its normal, so that no scale along Y can spoil it. */
 export function frameOf(placed: PlacedShape): Affine {
@@ -59,12 +68,12 @@ export function extentOf(placed: PlacedShape): Extent {
   if (!bounds) return { center: [0, 0, 0], half: [Infinity, Infinity, Infinity], radius: Infinity };
   const frame = frameOf(placed);
   const center = mapPoint(frame, bounds.center);
-  const [x, y, z] = frame.axes.map((axis, index) => times(axis, bounds.half[index]));
-  const isRound = placed.shape.type === "sphere";
-  const reach = (part: number): number =>
-    isRound ? length([x[part], y[part], z[part]]) : Math.abs(x[part]) + Math.abs(y[part]) + Math.abs(z[part]);
-  const corners = [plus(x, z), minus(x, z)].flatMap((edge) => [plus(edge, y), minus(edge, y)]);
-  const radius = name === "ball" ? length(x) : Math.max(...corners.map(length));
+  const x = times(frame.axes[0], bounds.half[0]);
+  const y = times(frame.axes[1], bounds.half[1]);
+  const z = times(frame.axes[2], bounds.half[2]);
+  const radius = name === "ball" ? length(x) : furthestCorner(x, y, z);
   const padding = 1e-4 * radius + 8 * ROUNDING * largestPart(center);
-  return { center, half: [reach(0) + padding, reach(1) + padding, reach(2) + padding], radius: radius + padding };
+  const reach = placed.shape.type === "sphere" ? lengthOf : sumOfSizes;
+  const along = (part: number): number => reach(x[part], y[part], z[part]) + padding;
+  return { center, half: [along(0), along(1), along(2)], radius: radius + padding };
 }
