@@ -1,19 +1,12 @@
-import {
-  isJsonName,
-  isModelName,
-  isSceneName,
-  isSceneScript,
-  isScriptName,
-  type OpenOptions,
-} from "../formats/index.ts";
+import type { OpenedScene } from "../formats/index.ts";
+import { countScenes, splitScenes } from "../formats/splitting.ts";
 import { frameCount } from "../scene/index.ts";
-import { Disk, isFolder } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import { tell, tellError } from "./events.ts";
 import { counted } from "./messages.ts";
-import { openFromDisk, type FileOptions } from "./scene-files.ts";
+import { openFromDisk, openGroup, type FileOptions } from "./scene-files.ts";
 
-async function checkOne(paths: string[], options: OpenOptions): Promise<void> {
-  const { file, scene, dialect } = await openFromDisk(paths, options);
+function tellOf({ file, scene, dialect }: OpenedScene): void {
   const { settings, objects, lights } = scene.document;
   const frames = frameCount(settings);
   const facts = [
@@ -29,23 +22,13 @@ async function checkOne(paths: string[], options: OpenOptions): Promise<void> {
   tell(event, `${file}: ok (${facts.join(", ")})`, console.log);
 }
 
-/** Several scenes, as from `*.rt`, or several folders, are checked one by one with the same companions. */
+/** One scene is opened as `render` opens it, and several as `render --each` does. */
 export async function check(paths: string[], options: FileOptions): Promise<void> {
-  const scripts = new Disk().given(paths.filter((path) => isScriptName(path) && !isFolder(path)));
-  const modules = scripts.some(isSceneScript)
-    ? scripts.filter((file) => !isSceneScript(file)).map(({ name }) => name)
-    : [];
-  const scenes = paths
-    .filter(paths.some(isSceneName) ? isSceneName : isFolder)
-    .filter((path) => !modules.includes(path));
-  const companions = paths.filter((path) => !scenes.includes(path));
-  // A document may place the models that are given with it.
-  const modelsFor = (scene: string): string[] =>
-    isJsonName(scene) || isScriptName(scene) ? scenes.filter(isModelName) : [];
-  const groups = scenes.length > 1 ? scenes.map((scene) => [scene, ...modelsFor(scene), ...companions]) : [paths];
+  const disk = new Disk();
+  const groups = await splitScenes(disk.heap(paths), paths);
+  if (countScenes(groups) < 2) return tellOf(await openFromDisk(paths, options));
   for (const group of groups) {
-    const sceneFile = groups.length > 1 ? group[0] : undefined;
-    await checkOne(group, { ...options, sceneFile }).catch((error: unknown) => {
+    await openGroup(group, disk, options).then(tellOf, (error: unknown) => {
       tellError(error);
       process.exitCode = 1;
     });

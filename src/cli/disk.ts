@@ -46,6 +46,21 @@ function inFile<Result>(file: string, step: () => Result): Result {
   }
 }
 
+/** Each file once, however many ways lead to it. A failure names every path that fails. */
+function gathered(paths: string[], filesAt: (path: string) => InputFile[]): InputFile[] {
+  const faults: { file: string; cause: string }[] = [];
+  const files = [...new Set(paths)].flatMap((path) => {
+    try {
+      return filesAt(path);
+    } catch (error) {
+      faults.push({ file: path, cause: causeOf(error) });
+      return [];
+    }
+  });
+  if (faults.length > 0) throw new OpenSceneError(faults);
+  return [...new Map(files.map((file) => [resolve(file.name), file])).values()];
+}
+
 export class Disk {
   /** Every file that was read. */
   readonly inputs: string[] = [];
@@ -53,17 +68,7 @@ export class Disk {
 
   /** A folder stands for the files under it, which are read only if the scene needs them. */
   given(paths: string[]): InputFile[] {
-    const faults: { file: string; cause: string }[] = [];
-    const files = [...new Set(paths)].flatMap((name) => {
-      try {
-        return isFolder(name) ? this.listed(name) : [{ name, bytes: this.read(name) }];
-      } catch (error) {
-        faults.push({ file: name, cause: causeOf(error) });
-        return [];
-      }
-    });
-    if (faults.length > 0) throw new OpenSceneError(faults);
-    return [...new Map(files.map((file) => [resolve(file.name), file])).values()];
+    return gathered(paths, (name) => (isFolder(name) ? this.listed(name) : [{ name, bytes: this.read(name) }]));
   }
 
   /** The files of many scenes, with the zips in their folders. Each is read when it is looked at, and is not kept. */
@@ -74,12 +79,11 @@ export class Disk {
         return inFile(name, read);
       },
     });
-    const files = paths.flatMap((path) => {
-      if (!inFile(path, () => statSync(path)).isDirectory()) return [fileAt(path, () => this.read(path))];
-      const names = inFile(path, () => this.namesIn(path, (name) => isWantedName(name) || isZipName(name)));
+    return gathered(paths, (path) => {
+      if (!statSync(path).isDirectory()) return [fileAt(path, () => this.read(path))];
+      const names = this.namesIn(path, (name) => isWantedName(name) || isZipName(name));
       return names.map((name) => fileAt(name, () => this.readWithin(path, name)));
     });
-    return [...new Map(files.map((file) => [resolve(file.name), file])).values()];
   }
 
   /** Nothing if no file is at that path. The scene's folder is the folder given, or else the one that holds it. */

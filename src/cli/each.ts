@@ -1,6 +1,5 @@
 // `render --each`: every scene in some folders and zips, and then a contact sheet and a list of errors.
 import { join } from "node:path";
-import { lazyFile } from "../formats/index.ts";
 import { splitScenes, type SceneGroup } from "../formats/splitting.ts";
 import { contactSheet, MOST_SHEET_ENTRIES, type SheetEntry } from "../output/contact-sheet.ts";
 import { encodePng } from "../output/png.ts";
@@ -12,7 +11,7 @@ import { counted, explain } from "./messages.ts";
 import { Posters } from "./posters.ts";
 import { carryOut, jobFor, openOptionsOf, type RenderOptions } from "./render.ts";
 import { deflate } from "./save.ts";
-import { openFiles } from "./scene-files.ts";
+import { openGroup } from "./scene-files.ts";
 import { WorkFolder } from "./work-folder.ts";
 
 interface Batch {
@@ -23,11 +22,8 @@ interface Batch {
 }
 
 async function renderOne(group: SceneGroup, { disk, output, posters, options }: Batch): Promise<SheetEntry> {
-  const { name, sceneFile } = group;
-  // Read for this scene alone, so that memory does not grow with the folder.
-  const files = group.files.map((file) => lazyFile(file.name, () => file.bytes));
-  disk.inputs.length = 0;
-  const opened = await openFiles(files, disk, { ...openOptionsOf(options), sceneFile });
+  const { name } = group;
+  const opened = await openGroup(group, disk, openOptionsOf(options));
   const job = await jobFor(opened, options, (frames) => output.nameFor(name, frames.length));
   const picture = await posters.of(job, opened, (filming) => carryOut(filming, options));
   const { width, height } = job.scene.document.settings;

@@ -1,4 +1,12 @@
-import { openScene, type Choice, type InputFile, type OpenedScene, type OpenOptions } from "../formats/index.ts";
+import {
+  lazyFile,
+  openScene,
+  type Choice,
+  type InputFile,
+  type OpenedScene,
+  type OpenOptions,
+} from "../formats/index.ts";
+import type { SceneGroup } from "../formats/splitting.ts";
 import { Disk } from "./disk.ts";
 import { note, tell, warn } from "./events.ts";
 import { watchdog } from "./watchdog.ts";
@@ -36,8 +44,15 @@ export async function openFromDisk(paths: string[], options: OpenOptions): Promi
   return openFiles(disk.given(paths), disk, options);
 }
 
+/** Its files are read for this scene alone, so that memory does not grow with the folder. */
+export function openGroup({ files, sceneFile }: SceneGroup, disk: Disk, options: OpenOptions): Promise<SceneOnDisk> {
+  const readOnce = files.map((file) => lazyFile(file.name, () => file.bytes));
+  disk.inputs.length = 0;
+  return openFiles(readOnce, disk, { ...options, sceneFile });
+}
+
 /** Opens a scene and tells its warnings. */
-export async function openFiles(files: InputFile[], disk: Disk, options: OpenOptions): Promise<SceneOnDisk> {
+async function openFiles(files: InputFile[], disk: Disk, options: OpenOptions): Promise<SceneOnDisk> {
   const opened = await openScene(files, {
     ...options,
     readSideFile: disk.sideFile.bind(disk),

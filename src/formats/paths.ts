@@ -31,6 +31,9 @@ export const isAbsolute = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(pat
 
 export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? "";
 
+/** Without folder or extension. */
+export const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.[^.]*$/, "");
+
 /** With forward slashes alone, no `.`, and `..` only at the start. */
 export function normalPath(path: string): string {
   const parts: string[] = [];
@@ -40,6 +43,9 @@ export function normalPath(path: string): string {
   }
   return parts.join("/");
 }
+
+/** The same for two paths that Windows takes for one. */
+export const folded = (path: string): string => normalPath(path).toLowerCase();
 
 export const beside = (file: string, path: string): string =>
   normalPath(file.slice(0, file.length - baseName(file).length) + path);

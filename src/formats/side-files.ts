@@ -1,11 +1,9 @@
-import { baseName, beside, isAbsolute, isImageName, isUrl, normalPath } from "./paths.ts";
+import { baseName, beside, folded, isAbsolute, isImageName, isUrl, normalPath } from "./paths.ts";
 import { OpenSceneError, type Place } from "./report.ts";
 import type { ImportContext, InputFile } from "./types.ts";
 
 /** For each file that a scene names, where it first does so. Finding a line can be slow, so it waits for a fault. */
 export type FileUses = Map<string, () => Place>;
-
-const folded = (path: string): string => normalPath(path).toLowerCase();
 
 /** A file picker drops folders, and Windows ignores letter case, so the best fit among namesakes wins. */
 function amongGiven(path: string, from: string, companions: InputFile[]): InputFile | undefined {

@@ -1,7 +1,7 @@
 // Splits a heap of files, such as a class's homework, into scenes with their companions.
 import { FILE_LIMITS, pastLimit } from "./limits.ts";
 import { baseName, beside, isConfigName, isJsonName, isModelName, isPanoramaName, isSceneName } from "./paths.ts";
-import { isScriptName, isZipName, normalPath } from "./paths.ts";
+import { folded, isScriptName, isZipName, normalPath } from "./paths.ts";
 import { isSceneScript } from "./picking.ts";
 import { OpenSceneError, refusal } from "./report.ts";
 import type { InputFile } from "./types.ts";
@@ -20,7 +20,6 @@ const DEEPEST_ZIP = 2;
 /** A model's path, or a module's. */
 const QUOTED_PATH = /["'`]([^"'`\n]{1,1024}\.(?:glb|gltf|obj)|\.\.?\/[^"'`\n]{1,1024})["'`]/gi;
 
-const folded = (path: string): string => normalPath(path).toLowerCase();
 /** An import may leave out a module's extension, or give that of JavaScript. */
 const asImported = (path: string): string => folded(path).replace(/(\/index)?\.m?[jt]s$/, "");
 /** Words are found in UTF-16 too, so that such a file is refused with the cause. */
@@ -131,10 +130,13 @@ function companionFinder(files: InputFile[], scenes: InputFile[]): (scene: Input
   };
 }
 
-/** The scenes among `heap`, in folders and zips alike, in the order of their names. */
-export async function splitScenes(heap: InputFile[]): Promise<SceneGroup[]> {
+/**
+ * The scenes among `heap`, in folders and zips alike, in the order of their names. A file that is `named` counts
+ * whatever it holds, unless it is a part of another.
+ */
+export async function splitScenes(heap: InputFile[], named: string[] = []): Promise<SceneGroup[]> {
   const files = heap.some(({ name }) => isZipName(name)) ? unzipped(heap, (await import("./zip.ts")).listZip) : heap;
-  const candidates = files.filter(isScene);
+  const candidates = files.filter((file) => (named.includes(file.name) && isSceneName(file.name)) || isScene(file));
   const parts = namedParts(files, candidates);
   const isPart = (file: InputFile): boolean =>
     parts.has(asImported(file.name)) &&
@@ -156,3 +158,7 @@ export async function splitScenes(heap: InputFile[]): Promise<SceneGroup[]> {
     },
   }));
 }
+
+/** A zip with no scene in it may only hold the textures of the scene beside it. */
+export const countScenes = (groups: Pick<SceneGroup, "sceneFile">[]): number =>
+  groups.filter(({ sceneFile }) => !isZipName(sceneFile)).length;

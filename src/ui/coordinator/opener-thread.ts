@@ -3,7 +3,7 @@ import { expose, transfer } from "comlink";
 import { messageOf } from "../../farm/errors.ts";
 import { findScene, isZipName, lazyFile, openScene, OpenSceneError } from "../../formats/index.ts";
 import type { InputFile, OpenedScene, OpenOptions } from "../../formats/index.ts";
-import { splitScenes, type SceneGroup } from "../../formats/splitting.ts";
+import { countScenes, splitScenes, type SceneGroup } from "../../formats/splitting.ts";
 import { editableText, type Texts } from "../editor/texts.ts";
 import { inputOf } from "./input-file.ts";
 import type { PickedFile } from "./picked-files.ts";
@@ -49,11 +49,9 @@ async function locate(
   if (files.length === 0) throw new Error("There is no scene in this folder.");
   const isKnown = sceneFile !== undefined || (files.length === 1 && !isZipName(files[0].name));
   const scenes = isKnown ? [] : (await splitScenes(files)).map(({ name, sceneFile }) => ({ name, sceneFile }));
-  // A zip with no scene in it may hold the textures of the one beside it.
-  const sound = scenes.filter(({ sceneFile }) => !isZipName(sceneFile));
-  if (sound.length > 1) return scenes;
+  if (countScenes(scenes) > 1) return scenes;
   return findScene(files, sceneFile).catch((error) => {
-    if (sound.length === 0) throw error;
+    if (countScenes(scenes) === 0) throw error;
     return scenes;
   });
 }

@@ -1,6 +1,6 @@
 /* eslint-disable svelte/prefer-svelte-reactivity -- maps are replaced whole, so that a thread can be sent them */
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
-import { baseName, isPanoramaName, isZipName } from "../../formats/paths.ts";
+import { isPanoramaName, isZipName, stemOf } from "../../formats/paths.ts";
 import { sizeOf, type PickedFile } from "../coordinator/picked-files.ts";
 import { markOf, type Mark } from "./marks.ts";
 import { sketches, type Sketch } from "./sketches.svelte.ts";
@@ -85,7 +85,7 @@ export class Project {
   }
 
   get title(): string | undefined {
-    return this.#title ?? (this.sceneFile && baseName(this.sceneFile).replace(/(?<=.)\.[^.]*$/, ""));
+    return this.#title ?? (this.sceneFile && stemOf(this.sceneFile));
   }
 
   noteRead({ name, isScene, text }: { name: string; isScene: boolean; text?: string }): void {

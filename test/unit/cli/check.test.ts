@@ -46,3 +46,20 @@ test("every missing file is named", async () => {
   const { status, stderr } = await workspace().run("check scene.json config.ini");
   expect([status, stderr]).toEqual([1, "scene.json: no such file or folder\nconfig.ini: no such file or folder\n"]);
 });
+
+test("each scene of a folder is checked with its own files", async () => {
+  const { run } = workspace({ "c/ann/a.rt": textured("t.ppm"), "c/ann/t.ppm": PPM, "c/bo/a.rt": textured("t.ppm") });
+  expect(await run("check c")).toEqual({
+    status: 1,
+    stdout: expect.stringMatching(/^c.ann.a.rt: ok[^\n]*\n$/),
+    stderr: expect.stringMatching(/^c.bo.a.rt:5: "t.ppm": is missing/),
+  });
+});
+
+test("a file that is named is never passed over, however little it looks like a scene", async () => {
+  const { run } = workspace({ "a.rt": BALL_RT, "b.json": '{"kamera": {}}' });
+  expect(await run("check a.rt b.json --dialect current")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("b.json:1: $.camera: is missing"),
+  });
+});
