@@ -10,7 +10,7 @@ function validated(json: WrittenJson, { report }: ImportContext): SceneDocument 
     return validateScene(json.value);
   } catch (error) {
     if (!(error instanceof InvalidSceneError)) throw error;
-    json.reportFaults(error.faults, report);
+    report.faultsIn(json, error.faults);
     throw report.toError();
   }
 }
@@ -32,7 +32,7 @@ export async function importDocument(json: WrittenJson, context: ImportContext):
   loadFiles(uses.image, "image", context);
   loadFiles(uses.mesh, "mesh", context);
   loadFiles(uses.drawing, "drawing", context);
-  json.reportFaults(drawingFaults(written, context.assets.drawings), context.report);
+  context.report.faultsIn(json, drawingFaults(written, context.assets.drawings));
   const document =
     uses.model.size > 0 ? await (await import("./model/expansion.ts")).expandModels(written, json, context) : written;
   await context.assets.proveImages();

@@ -1,7 +1,7 @@
 import { InvalidSceneError, withSettings } from "../scene/index.ts";
 import { Assets } from "./assets.ts";
 import { whyDark } from "./darkness.ts";
-import { baseName, isZipName } from "./paths.ts";
+import { isZipName, stemOf } from "./paths.ts";
 import { formatOf, pickScene } from "./picking.ts";
 import { refusal, Report } from "./report.ts";
 import { textOf } from "./text.ts";
@@ -9,11 +9,10 @@ import type { ImportContext, Imported, InputFile, OpenedScene, OpenOptions } fro
 
 export { lazyFile } from "./lazy-file.ts";
 export { FILE_LIMITS, overLimit, pastLimit } from "./limits.ts";
-export { DIALECTS, type Dialect } from "./minirt/dialects.ts";
-export { isHidden, isJsonName, isModelName, isSceneName, isScriptName, isWantedName, isZipName } from "./paths.ts";
-export { isSceneScript } from "./picking.ts";
+export type { Dialect } from "./minirt/dialects.ts";
+export { isHidden, isSceneName, isWantedName, isZipName } from "./paths.ts";
 export { OpenSceneError } from "./report.ts";
-export { ENVIRONMENTS, LAMP_UNITS, type Choice, type Environment, type LampUnits } from "./types.ts";
+export type { Choice } from "./types.ts";
 export type { InputFile, OpenedScene, OpenOptions };
 
 async function entriesOfZips(files: InputFile[]): Promise<InputFile[]> {
@@ -22,6 +21,7 @@ async function entriesOfZips(files: InputFile[]): Promise<InputFile[]> {
 }
 
 async function importScene(source: InputFile, context: ImportContext): Promise<Imported> {
+  if (source.bytes.length === 0) throw refusal({ file: source.name }, "is empty");
   const format = formatOf(source);
   if (format === "rt") return (await import("./minirt/index.ts")).importMiniRt(textOf(source), context);
   if (format === "script") return (await import("../script/index.ts")).importScript(source, context);
@@ -53,8 +53,7 @@ export async function openScene(files: InputFile[], options: OpenOptions = {}): 
     const document = withSettings(imported.scene.document, options.settings ?? {});
     const darkness = whyDark(document);
     if (darkness) report.warn({ file }, darkness);
-    const name = baseName(file).replace(/(?<=.)\.[^.]*$/, "");
-    return { ...imported, scene: { ...imported.scene, document }, name, file, warnings: report.warnings };
+    return { ...imported, scene: { ...imported.scene, document }, name: stemOf(file), file, warnings: report.warnings };
   } catch (error) {
     // What an importer or an override made of the file is past a limit of the scene document.
     throw error instanceof InvalidSceneError ? refusal({ file }, error.message.split("\n")[0]) : error;

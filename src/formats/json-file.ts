@@ -1,12 +1,12 @@
 import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
-import { formatJsonPath, type JsonPath, type SceneFault } from "../scene/index.ts";
-import { MOST_FAULTS, quoted, refusal, type Place, type Report } from "./report.ts";
+import { formatJsonPath, type JsonPath } from "../scene/index.ts";
+import { quoted, refusal, type Place } from "./report.ts";
 import { numberedLines } from "./text.ts";
 
 const HAND_WRITTEN = { allowTrailingComma: true };
 
 /** A document as it was written, in a file or by a script. */
-export type WrittenJson = Pick<JsonFile, "value" | "placeOf" | "reportFaults">;
+export type WrittenJson = Pick<JsonFile, "value" | "placeOf">;
 
 /** JSON with comments and trailing commas allowed, which knows the line of each value. */
 export class JsonFile {
@@ -32,10 +32,6 @@ export class JsonFile {
     let node: Node | undefined;
     for (let length = path.length; !node; length--) node = findNodeAtLocation(tree, path.slice(0, length));
     return { file: this.file, line: this.lineAt(node.offset), jsonPath: formatJsonPath(path) };
-  }
-
-  reportFaults(faults: SceneFault[], report: Report): void {
-    for (const { path, cause } of faults.slice(0, MOST_FAULTS)) report.fault(this.placeOf(path), cause);
   }
 
   private parseHandWritten(): unknown {

@@ -1,3 +1,5 @@
+import type { JsonPath, SceneFault } from "../scene/index.ts";
+
 /** Without a line, the file as a whole. */
 export interface Place {
   file: string;
@@ -67,6 +69,11 @@ export class Report {
 
   fault(place: Place, cause: string): void {
     this.faults.push({ ...place, cause });
+  }
+
+  /** Finding a line is slow, so those past the first few are dropped. */
+  faultsIn(json: { placeOf(path: JsonPath): Place }, faults: SceneFault[]): void {
+    for (const { path, cause } of faults.slice(0, MOST_FAULTS)) this.fault(json.placeOf(path), cause);
   }
 
   warn(place: Place, cause: string): void {

@@ -2,6 +2,9 @@ import { FILE_LIMITS, overLimit } from "./limits.ts";
 import { refusal } from "./report.ts";
 import type { InputFile } from "./types.ts";
 
+/** Unlike `Number`, it takes no blank, hexadecimal or "Infinity". */
+export const isDecimal = (word: string): boolean => /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(word);
+
 export function checkText({ name: file, bytes }: InputFile, limitBytes: number): void {
   if (bytes.length > limitBytes) throw refusal({ file }, overLimit(limitBytes));
   if (bytes.includes(0)) throw refusal({ file }, "is not UTF-8 text; if it is UTF-16, save it as UTF-8");

@@ -1,8 +1,10 @@
 export { formatFrameList, parseFrameList, selectFrames, type FrameRange } from "./frame-list.ts";
 export { LIMITS } from "./limits.ts";
 export { frameCount, frameIdentity, poseAt, shutterInstants } from "./pose.ts";
+export type { CameraInput } from "./schema/camera.ts";
 export { SCENE_VERSION } from "./schema/document.ts";
 export type { Scene, SceneDocument, SceneDocumentInput, Settings } from "./schema/document.ts";
+export type { LightInput } from "./schema/lights.ts";
 export type { MaterialInput } from "./schema/materials.ts";
 export type { SceneObjectInput, ShapeInput } from "./schema/objects.ts";
 export { withTurntable } from "./turntable.ts";

@@ -1,7 +1,6 @@
 // Runs a scene script in a sandbox, and opens the document that it makes.
 import { importDocument } from "../formats/document.ts";
 import type { WrittenJson } from "../formats/json-file.ts";
-import { MOST_FAULTS } from "../formats/report.ts";
 import { attempt } from "../formats/side-files.ts";
 import type { ImportContext, Imported, InputFile } from "../formats/types.ts";
 import { formatJsonPath } from "../scene/index.ts";
@@ -46,13 +45,7 @@ function asWritten(value: unknown, modules: Modules): WrittenJson {
         : modules.placeOf((line) => !isRecord(found) && line.includes(`${path.at(-1)}:`));
     return { ...place, jsonPath: formatJsonPath(path) };
   };
-  return {
-    value,
-    placeOf,
-    reportFaults(faults, report) {
-      for (const { path, cause } of faults.slice(0, MOST_FAULTS)) report.fault(placeOf(path), cause);
-    },
-  };
+  return { value, placeOf };
 }
 
 export async function importScript(source: InputFile, context: ImportContext): Promise<Imported> {

@@ -30,7 +30,7 @@ export async function openAlone<Result>(
   const { file } = outer;
   const context = { ...outer, report: new Report(true), assets: new Assets(file) };
   try {
-    const { scene } = await importDocument({ value, placeOf: () => ({ file }), reportFaults() {} }, context);
+    const { scene } = await importDocument({ value, placeOf: () => ({ file }) }, context);
     context.report.throwIfFaulty();
     return use(scene);
   } catch (error) {

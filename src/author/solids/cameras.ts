@@ -1,4 +1,4 @@
-import type { SceneDocumentInput } from "../../scene/schema/document.ts";
+import type { CameraInput } from "../../scene/schema/camera.ts";
 import { finite, named, positive, refuseOptions } from "../checks.ts";
 import type { Color } from "../colors.ts";
 import { config } from "../frame.ts";
@@ -12,7 +12,6 @@ import { toLinear } from "./defaults.ts";
 import { Prop } from "./prop.ts";
 import type { World } from "./world.ts";
 
-export type CameraInput = SceneDocumentInput["camera"];
 type OwnKeys<Kind> = Omit<Kind, "type" | "position" | "target" | "up">;
 type CameraKeys = OwnKeys<Exclude<CameraInput, { type: "orthographic" }>> &
   Partial<OwnKeys<Extract<CameraInput, { type: "orthographic" }>>>;

@@ -1,4 +1,4 @@
-import type { SceneDocumentInput } from "../../scene/schema/document.ts";
+import type { LightInput } from "../../scene/schema/lights.ts";
 import { named } from "../checks.ts";
 import type { Color } from "../colors.ts";
 import type { Place } from "../mobjects/placeable.ts";
@@ -6,7 +6,6 @@ import { DOWN, ORIGIN, UP, type Point } from "../vectors.ts";
 import { Aimed } from "./aimed.ts";
 import type { Changes } from "./defaults.ts";
 
-export type LightInput = NonNullable<SceneDocumentInput["lights"]>[number];
 type Kind = LightInput["type"];
 type KeysOf<Type extends Kind> = Omit<
   Extract<LightInput, { type: Type }>,

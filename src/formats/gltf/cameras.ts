@@ -1,9 +1,10 @@
+import type { CameraInput } from "../../scene/index.ts";
 import type { Vector } from "../../scene/maths.ts";
-import type { CameraInput, ModelCamera } from "../model/types.ts";
+import { clampedTo, mapped } from "../model/moving.ts";
+import type { ModelCamera } from "../model/types.ts";
 import type { GltfFile } from "./file.ts";
-import { clampedTo, DEGREES_A_RADIAN } from "./materials.ts";
-import { mapped, type Motion } from "./motion.ts";
-import type { GltfNode } from "./schema.ts";
+import type { Motion } from "./motion.ts";
+import { DEGREES_A_RADIAN, type GltfNode } from "./schema.ts";
 
 /** The way that cameras and lamps face in their node. */
 export const AHEAD: Vector = [0, 0, -1];

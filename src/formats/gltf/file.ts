@@ -93,8 +93,7 @@ export class GltfFile {
     const result = v.safeParse(gltfSchema(indexIn(value)), value, { abortPipeEarly: true });
     if (result.success) return result.output;
     const { report } = this.context;
-    for (const { path, cause } of result.issues.slice(0, MOST_FAULTS).map(faultOf))
-      report.fault(this.placeOf(path), cause);
+    report.faultsIn(this, result.issues.slice(0, MOST_FAULTS).map(faultOf));
     throw report.toError();
   }
 

@@ -1,10 +1,11 @@
+import type { LightInput } from "../../scene/index.ts";
 import { atan2Degrees, cosDegrees, type Vector } from "../../scene/maths.ts";
-import type { LightInput } from "../model/types.ts";
+import { clampedTo, isTrack, mapped, valueOf, type Moving } from "../model/moving.ts";
 import type { LampUnits } from "../types.ts";
 import { AHEAD } from "./cameras.ts";
 import type { GltfFile } from "./file.ts";
-import { clampedTo, DEGREES_A_RADIAN } from "./materials.ts";
-import { isTrack, mapped, valueOf, type Motion, type Moving } from "./motion.ts";
+import type { Motion } from "./motion.ts";
+import { DEGREES_A_RADIAN } from "./schema.ts";
 
 const LUMENS_A_WATT = 683;
 /** Earlier exporters wrote Blender's own numbers. */

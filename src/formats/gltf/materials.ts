@@ -1,13 +1,13 @@
 import * as v from "valibot";
 import type { Vector } from "../../scene/maths.ts";
-import type { PhysicalInput } from "../model/types.ts";
+import { clampedTo, mapped, type Moving } from "../model/moving.ts";
+import type { ImageMap, PhysicalInput } from "../model/types.ts";
 import type { GltfFile } from "./file.ts";
 import { materialSchema, type TextureUse } from "./material-schema.ts";
 import type { Needs } from "./meshes.ts";
-import { mapped, type Motion, type Moving } from "./motion.ts";
-import type { GltfMaterial } from "./schema.ts";
+import type { Motion } from "./motion.ts";
+import { DEGREES_A_RADIAN, type GltfMaterial } from "./schema.ts";
 
-type ImageMap = NonNullable<NonNullable<PhysicalInput["maps"]>["color"]>;
 type Channel = "r" | "g" | "b" | "a";
 
 export interface Look {
@@ -26,9 +26,6 @@ const NEAREST = 9728;
 const MOST_UV_SETS = 2;
 /** glTF writes 0 for an index so high that a surface reflects all of its specular colour. */
 const HIGHEST_IOR = 1000;
-
-export const DEGREES_A_RADIAN = 180 / Math.PI;
-export const clampedTo = (least: number, most: number) => (value: number) => Math.min(most, Math.max(least, value));
 
 const materialOf = (written: object): GltfMaterial =>
   v.parse(

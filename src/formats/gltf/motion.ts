@@ -1,50 +1,18 @@
 // Turns the channels that play into the scene document's tracks.
 import type { Keyframe, Track } from "../../scene/schema/values.ts";
-import { valueAt, type Numbers } from "../../scene/tracks.ts";
+import type { Numbers } from "../../scene/tracks.ts";
 import { FILE_LIMITS, pastLimit } from "../limits.ts";
+import type { Moving } from "../model/moving.ts";
 import type { Placement } from "../model/types.ts";
 import type { Accessors } from "./accessors.ts";
 import type { Channels, Sampler } from "./clips.ts";
 import type { GltfFile } from "./file.ts";
 import { frameRateOf } from "./frame-rate.ts";
 
-export type Moving<Value extends Numbers> = Value | Track<Value>;
-
 /** Baking leaves noise in the last bit or two of what does not move. */
 const NOISE = 1e-6;
 /** Keys at one time are a jump, and are put this many seconds apart. */
 const INSTANT = 1e-7;
-
-export const isTrack = <Value extends Numbers>(value: Moving<Value>): value is Track<Value> =>
-  typeof value === "object" && !Array.isArray(value);
-
-export const valueOf = <Value extends Numbers>(value: Moving<Value>, time: number): Value =>
-  isTrack(value) ? (valueAt(value, time) as Value) : value;
-
-const zip = (a: Numbers, b: Numbers, join: (a: number, b: number) => number): Numbers =>
-  typeof a === "number" ? join(a, b as number) : a.map((part, at) => join(part, (b as number[])[at]));
-
-/** Applies `convert` to a value or to every keyframe. Slopes follow by a small step along them. */
-export function mapped<From extends Numbers, To extends Numbers>(
-  moving: Moving<From>,
-  convert: (value: From, time: number) => To,
-): Moving<To> {
-  if (!isTrack(moving)) return convert(moving, 0);
-  const keyframes = moving.keyframes.map(({ time, value, easing, slopeIn, slopeOut }) => {
-    const key: Keyframe<To> = { time, value: convert(value, time), easing };
-    const along = (slope: Numbers, seconds: number): Numbers => {
-      const nearby = convert(zip(value, slope, (part, change) => part + change * seconds) as From, time + seconds);
-      return zip(nearby, key.value, (near, here) => (near - here) / seconds);
-    };
-    return slopeIn === undefined ? key : { ...key, slopeIn: along(slopeIn, -1e-5), slopeOut: along(slopeOut!, 1e-5) };
-  });
-  const first = `${keyframes[0].value as number}`;
-  const isStill = keyframes.every(
-    ({ value, slopeIn = 0, slopeOut = 0 }) =>
-      `${value as number}` === first && [slopeIn, slopeOut].flat().every((part) => part === 0),
-  );
-  return isStill ? keyframes[0].value : { ...moving, keyframes };
-}
 
 /** A sampler's numbers. A cubic key has three rows: the slope in, the value and the slope out. */
 class Keys {

@@ -1,10 +1,10 @@
 // Turns a glTF's tree of nodes into the scene document's objects.
 import type { SceneObjectInput } from "../../scene/index.ts";
+import { isTrack, type Moving } from "../model/moving.ts";
 import type { Placement, PlacedModel } from "../model/types.ts";
 import type { Accessors } from "./accessors.ts";
 import { lookOf, type Look, type MaterialSources } from "./materials.ts";
 import { isSkinned, type MeshLoader } from "./meshes.ts";
-import { isTrack, type Moving } from "./motion.ts";
 import { instanceTransforms, matrixAt, nodeTransform, type Transform } from "./transforms.ts";
 import type { Tree } from "./tree.ts";
 

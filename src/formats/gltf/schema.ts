@@ -14,6 +14,7 @@ const offset = v.optional(size, 0);
 const name = v.optional(v.string());
 const list = <Item extends v.GenericSchema>(item: Item) => v.optional(v.array(item), []);
 
+export const DEGREES_A_RADIAN = 180 / Math.PI;
 export const WIDTH_OF_TYPE = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 export const BYTES_OF_COMPONENT = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 

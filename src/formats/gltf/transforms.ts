@@ -1,9 +1,10 @@
 import type { SceneObjectInput } from "../../scene/index.ts";
 import type { Vector } from "../../scene/maths.ts";
 import type { Matrix } from "../../scene/schema/objects.ts";
+import { isTrack, type Moving } from "../model/moving.ts";
 import type { Accessors } from "./accessors.ts";
 import type { GltfFile } from "./file.ts";
-import { isTrack, type Motion, type Moving } from "./motion.ts";
+import type { Motion } from "./motion.ts";
 
 export type Transform = Pick<SceneObjectInput, "matrix" | "scale" | "orientation" | "translate">;
 type Quaternion = [number, number, number, number];

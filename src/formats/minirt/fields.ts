@@ -1,11 +1,11 @@
 import { length, unit, type Vector } from "../../scene/maths.ts";
 import { FILE_LIMITS } from "../limits.ts";
 import { quoted } from "../report.ts";
+import { isDecimal } from "../text.ts";
 
 /** The original's tolerance. */
 export const EPSILON = 1 / 65_536;
 
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const TOKEN = /"[^"]*"?|#.*|,|[^\s,"#]+/gs;
 
 export class LineFault extends Error {}
@@ -24,7 +24,7 @@ function splitFields(content: string): string[] {
 }
 
 function toNumber(text: string, what: string): number {
-  if (!NUMBER.test(text)) throw new LineFault(`the ${what} has ${quoted(text)} where a number belongs`);
+  if (!isDecimal(text)) throw new LineFault(`the ${what} has ${quoted(text)} where a number belongs`);
   if (!Number.isFinite(Number(text))) throw new LineFault(`the ${what} ${quoted(text)} is too large`);
   return Number(text);
 }

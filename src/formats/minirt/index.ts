@@ -2,6 +2,8 @@ import {
   LIMITS,
   SCENE_VERSION,
   validateScene,
+  type CameraInput,
+  type LightInput,
   type MaterialInput,
   type SceneDocumentInput,
 } from "../../scene/index.ts";
@@ -63,7 +65,7 @@ function imageUses(shapes: Numbered<Shape>[], file: string): FileUses {
   return uses;
 }
 
-function cameraOf({ position, direction, fov }: Camera): SceneDocumentInput["camera"] {
+function cameraOf({ position, direction, fov }: Camera): CameraInput {
   const isVertical = direction[0] === 0 && direction[2] === 0;
   return {
     position,
@@ -76,7 +78,7 @@ function cameraOf({ position, direction, fov }: Camera): SceneDocumentInput["cam
   };
 }
 
-function lightOf({ position, ratio, color, spot }: Light): NonNullable<SceneDocumentInput["lights"]>[number] {
+function lightOf({ position, ratio, color, spot }: Light): LightInput {
   const lamp = { position, color, intensity: ratio };
   return spot ? { type: "spot", ...lamp, ...spot } : { type: "point", ...lamp };
 }

@@ -1,6 +1,6 @@
 // Puts groups, meshes, materials and lamps in the place of a written document's `model` objects.
 import { LIMITS, objectsOf, validateScene, type JsonPath, type SceneDocument } from "../../scene/index.ts";
-import type { SceneObjectInput } from "../../scene/index.ts";
+import type { LightInput, SceneObjectInput } from "../../scene/index.ts";
 import type { SceneObject } from "../../scene/schema/objects.ts";
 import type { WrittenJson } from "../json-file.ts";
 import { pastLimit } from "../limits.ts";
@@ -10,7 +10,7 @@ import { attempt, findSideFile } from "../side-files.ts";
 import type { ImportContext, InputFile } from "../types.ts";
 import { readModel } from "./reading.ts";
 import { applyTint, type TintedCopy } from "./tinting.ts";
-import type { LightInput, Model, PlacedModel } from "./types.ts";
+import type { Model, PlacedModel } from "./types.ts";
 
 const countOf = (objects: SceneObjectInput[]): number =>
   objects.reduce((sum, object) => sum + 1 + (object.type === "group" ? countOf(object.children) : 0), 0);

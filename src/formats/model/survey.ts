@@ -46,13 +46,12 @@ function pointsOf(meshes: PlacedMesh[], outlines: Map<string, Outline>): Float32
     const outline = outlineAt(placed);
     const { positions } = outline;
     if (joints ?? mesh.weights) points.set(deform(outline, { toWorld, joints, weights: mesh.weights }).positions, to);
-    else
-      for (let at = 0; at < positions.length; at += 3)
-        [points[to + at], points[to + at + 1], points[to + at + 2]] = mapPoint(toWorld, [
-          positions[at],
-          positions[at + 1],
-          positions[at + 2],
-        ]);
+    else {
+      for (let at = 0; at < positions.length; at += 3) {
+        const point = mapPoint(toWorld, [positions[at], positions[at + 1], positions[at + 2]]);
+        [points[to + at], points[to + at + 1], points[to + at + 2]] = point;
+      }
+    }
     to += positions.length;
   }
   return points;

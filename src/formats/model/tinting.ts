@@ -1,17 +1,14 @@
 // A model's `tint` and `opacity` multiply what its own materials and lamps have.
 import { frameCount, type SceneDocument, type Settings } from "../../scene/index.ts";
 import type { Model } from "../../scene/schema/objects.ts";
-import type { Track } from "../../scene/schema/values.ts";
 import { valueAt, type Numbers } from "../../scene/tracks.ts";
-import { isTrack, mapped } from "../gltf/motion.ts";
-
-type Moving = Numbers | Track<Numbers>;
+import { isTrack, mapped, type Moving } from "./moving.ts";
 
 const times = (a: Numbers, b: Numbers): Numbers =>
   typeof a === "number" ? a * (b as number) : a.map((part, at) => part * (typeof b === "number" ? b : b[at]));
 
-function product<Own>(given: Own, factor: Moving | undefined, settings: Settings): Own {
-  const own = given as Moving;
+function product<Own>(given: Own, factor: Moving<Numbers> | undefined, settings: Settings): Own {
+  const own = given as Moving<Numbers>;
   if (factor === undefined) return given;
   if (!isTrack(own)) return mapped(factor, (value) => times(own, value)) as Own;
   if (!isTrack(factor)) return mapped(own, (value) => times(value, factor)) as Own;

@@ -1,15 +1,15 @@
 import type {
+  CameraInput,
+  LightInput,
   MaterialInput,
   SceneDocument,
-  SceneDocumentInput,
   SceneObjectInput,
   Settings,
 } from "../../scene/index.ts";
 import type { Choice, LampUnits } from "../types.ts";
 
-export type LightInput = NonNullable<SceneDocumentInput["lights"]>[number];
-export type CameraInput = SceneDocumentInput["camera"];
 export type PhysicalInput = Extract<MaterialInput, { type: "physical" }>;
+export type ImageMap = NonNullable<NonNullable<PhysicalInput["maps"]>["color"]>;
 
 export interface ModelCamera {
   name?: string;

@@ -1,12 +1,11 @@
 // Says what an MTL material means in physical terms.
 import { times, type Vector } from "../../scene/maths.ts";
+import { clampedTo } from "../model/moving.ts";
 import { loadTexture } from "../model/textures.ts";
-import type { PhysicalInput } from "../model/types.ts";
+import type { ImageMap, PhysicalInput } from "../model/types.ts";
 import { checkImageName, findSideFile } from "../side-files.ts";
 import type { ImportContext } from "../types.ts";
 import type { MtlMap, MtlMaterial } from "./mtl.ts";
-
-type ImageMap = NonNullable<NonNullable<PhysicalInput["maps"]>["color"]>;
 
 const ILLUM = { mirrors: [3, 5, 8], solidGlass: [6, 7], thinGlass: [4, 9], matte: [0, 1] };
 const BLACK: Vector = [0, 0, 0];
@@ -14,7 +13,7 @@ const WHITE: Vector = [1, 1, 1];
 
 export const PLAIN: PhysicalInput = { type: "physical", color: 0.7, roughness: 0.6 };
 
-const share = (value: number): number => Math.min(1, Math.max(0, value));
+const share = clampedTo(0, 1);
 const brightest = (color: Vector): number => Math.max(...color);
 const hueOf = (color: Vector): Vector => (brightest(color) > 0 ? times(color, 1 / brightest(color)) : WHITE);
 

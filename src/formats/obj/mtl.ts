@@ -1,7 +1,7 @@
 import type { Vector } from "../../scene/maths.ts";
 import { FILE_LIMITS, pastLimit } from "../limits.ts";
 import { quoted, refusal, type Place } from "../report.ts";
-import { numberedLines, textOf } from "../text.ts";
+import { isDecimal, numberedLines, textOf } from "../text.ts";
 import type { InputFile } from "../types.ts";
 
 export interface MtlMap {
@@ -23,7 +23,6 @@ export interface MtlMaterial {
 const NUMBER_KEYS = ["ns", "ni", "d", "tr", "illum", "pr", "pm", "ps", "pc", "pcr"];
 const COLOR_KEYS = ["ka", "kd", "ks", "ke", "tf"];
 const MAP_KEY = /^(map_\w+|bump|norm|disp)$/;
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 /** An option with its one word, or with its numbers. */
 const MAP_OPTION =
   /^-(?:(blend[uv]|cc|clamp|imfchan|type|colorspace)\s+(\S+)|([a-z]+)((?:\s+[-+]?[\d.]+(?:e[-+]?\d+)?(?=\s))+))\s+/i;
@@ -47,7 +46,7 @@ function numbersOf(key: string, text: string, counts: number[], place: Place): n
     .replace(/^(-halo|xyz)\s/i, "")
     .trim()
     .split(/\s+/);
-  const wrong = words.find((word) => !NUMBER.test(word) || !Number.isFinite(+word));
+  const wrong = words.find((word) => !isDecimal(word) || !Number.isFinite(+word));
   if (wrong !== undefined) throw refusal(place, `${key} expects a number but found ${wrong ? quoted(wrong) : "none"}`);
   if (!counts.includes(words.length))
     throw refusal(place, `${key} has ${words.length} numbers, and needs ${counts.join(" or ")}`);

@@ -57,7 +57,7 @@ export function readEntries(json: JsonFile, report: Report): Entry[] {
     const result = v.safeParse(schema, items[index], { abortPipeEarly: true });
     if (result.success) return result.output;
     const faults = result.issues.map(faultOf).map(({ path, cause }) => ({ path: [index, ...path], cause }));
-    json.reportFaults(faults, report);
+    report.faultsIn(json, faults);
   }
   let skipped = 0;
   return items.flatMap((item, index) => {

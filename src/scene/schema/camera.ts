@@ -55,4 +55,4 @@ export const camera = v.variant("type", [
   }),
 ]);
 
-export type Camera = v.InferOutput<typeof camera>;
+export type CameraInput = v.InferInput<typeof camera>;

@@ -72,3 +72,4 @@ export const sky = oneOf([animatedColor, v.variant("type", [gradient, panorama, 
 );
 
 export type Light = v.InferOutput<typeof light>;
+export type LightInput = v.InferInput<typeof light>;

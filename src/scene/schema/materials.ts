@@ -182,7 +182,6 @@ export const material = v.variant("type", [phong, dimmed, diffuse, metal, glass,
 
 export type Material = v.InferOutput<typeof material>;
 export type MaterialInput = v.InferInput<typeof material>;
-export type Texture = v.InferOutput<typeof texture>;
 export type ImageMap = NonNullable<v.InferOutput<typeof colorMap>>;
 export type NormalMap = v.InferOutput<typeof normalMap>;
 

@@ -14,12 +14,13 @@ import {
   fileName,
   number,
   oneOf,
-  vector,
 } from "./values.ts";
 
 const matrixRow = v.strictTuple([number, number, number, number], "must be four numbers");
 
 const matrix = v.strictTuple([matrixRow, matrixRow, matrixRow]);
+
+const threeScales = v.strictTuple([number, number, number], "must be one number or three");
 
 const placement = {
   name: v.optional(v.string()),
@@ -31,7 +32,7 @@ const placement = {
     ),
   ),
   matrix: v.optional(described("Three rows of an affine matrix, applied first.", matrix)),
-  scale: v.optional(animated(oneOf([vector, number], (input) => Number(typeof input === "number")))),
+  scale: v.optional(animated(oneOf([threeScales, number], (input) => Number(typeof input === "number")))),
   rotate: v.optional(described("Degrees about X, then Y, then Z, after scaling.", animatedVector)),
   orientation: v.optional(described("A quaternion x, y, z, w that turns it after 'rotate'.", animatedQuaternion)),
   translate: v.optional(described("Applied last.", animatedVector)),

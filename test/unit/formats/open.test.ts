@@ -27,6 +27,7 @@ describe("the scene document", () => {
   test.each([
     ['"scale"', '"size"', "a.json:6: $.objects[0].size: is not a known key"],
     ['"position": [0, 5, 5]', '"color": 1', "a.json:4: $.lights[0].position: is missing"],
+    ['"scale": 2', '"scale": "2"', "a.json:6: $.objects[0].scale: must be one number or three"],
     ['"scale": 2', '"material": "gold"', 'a.json:6: $.objects[0].material: no material is named "gold"'],
     ['"version": 1,', '"version": 1', 'a.json:3: not valid JSON: comma expected at "camera"'],
     [
@@ -109,7 +110,8 @@ test.each([
   [{ "model.blend": "BLENDER\0" }, "not a scene"],
   [{ "a.rt": Buffer.from(RT_HEAD, "utf16le") }, "save it as UTF-8"],
   [{ "p.zip": "PK" }, "cannot be unpacked"],
-  [{ "a.json": "" }, "not valid JSON"],
+  [{ "a.json": " " }, "not valid JSON"],
+  [{ "a.rt": "" }, "a.rt: is empty"],
 ])("wrong files (%#) get a message", async (files, cause) => {
   expect(await faultsOf(files)).toEqual([expect.stringContaining(cause)]);
 });
