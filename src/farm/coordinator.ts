@@ -3,6 +3,7 @@ import { isDenoised, type TileFormat } from "../../worker/index.ts";
 import { frameCount, type Scene } from "../scene/index.ts";
 import { describeStoreFailure, type FarmStore, type Job } from "../store/index.ts";
 import { packScene, shipmentOf, unpackHeld } from "./assets.ts";
+import type { Strand } from "./chunks.ts";
 import type { Clock } from "./clock.ts";
 import { Crew } from "./crew.ts";
 import { frameStates } from "./frame-states.ts";
@@ -198,6 +199,12 @@ export class Coordinator {
     if (!run) return false;
     const { ledger } = run.options;
     return ledger.isDone(frame) && !run.isUnchecked(ledger.firstLike(frame));
+  }
+
+  /** The running job's scene as it is sent, if it has this hash. */
+  strandOf(scene: string): Strand | undefined {
+    const { job, shipment } = this.#run?.options ?? {};
+    return job?.manifest.hash === scene ? shipment?.strand : undefined;
   }
 
   /** Deletes jobs, and whatever no other job needs. */

@@ -5,7 +5,7 @@ import type { Coordinator } from "./coordinator.ts";
 import { admitVolunteer } from "./handshake.ts";
 import type { Processor, Processors } from "./processors.ts";
 import { TRUSTED } from "./roster.ts";
-import type { SceneStock } from "./stock.ts";
+import { SceneStock } from "./stock.ts";
 import { Volunteer } from "./volunteer.ts";
 import { wirePair, type OnWire } from "./wire.ts";
 
@@ -36,12 +36,8 @@ export function admitLocal(
 }
 
 /** Brings in the coordinator's cores and, if it renders, its GPU once that is found. */
-export function admitMachine(
-  coordinator: Coordinator,
-  machine: Processors,
-  stock: SceneStock,
-  renders: boolean,
-): Cancel {
+export function admitMachine(coordinator: Coordinator, machine: Processors, renders: boolean): Cancel {
+  const stock = new SceneStock({ clock: coordinator.options.clock, atHand: (scene) => coordinator.strandOf(scene) });
   const admit = (processor: Processor): Cancel =>
     admitLocal(coordinator, new Volunteer({ name: "This machine", stock, ...processor }), !renders);
   const stops = [admit(machine.cpu(Math.ceil(machine.hardware.threads * (renders ? 1 : CHECKING_SHARE)), renders))];

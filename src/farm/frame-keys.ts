@@ -15,6 +15,8 @@ export interface Tracing {
 export interface FrameKeys {
   still: string;
   poseAt(this: void, frame: number): string;
+  /** How many numbers a pose has. */
+  numbers: number;
 }
 
 const keyOf = (bytes: Uint8Array): string => hashOf(bytes).slice(0, KEY_DIGITS);
@@ -28,5 +30,6 @@ export function frameKeys(document: SceneDocument, files: PackedScene["files"], 
   return {
     still: keyOfFacts(kernel, format, isExact, files, still),
     poseAt: (frame) => keyOf(new Uint8Array(Float64Array.from(movingAt(frame)).buffer)),
+    numbers: movingAt(0).length,
   };
 }

@@ -1,9 +1,12 @@
+import { inOrder } from "../output/frames.ts";
 import type { Scene } from "../scene/index.ts";
 import { assembleScene } from "./assets.ts";
 import { hasBit, noBits, setBit, type Bits } from "./bits.ts";
 import { chunksIn, Strand, type Chunk } from "./chunks.ts";
-import { hashOf } from "./hashing.ts";
+import { hashOf, patientHasher } from "./hashing.ts";
 import type { Briefing } from "./protocol.ts";
+
+const HASHED_AT_ONCE = 16;
 
 /** What a page has of one scene. Only bytes that match their hash get in. */
 export class Holding {
@@ -40,12 +43,19 @@ export class Holding {
   add(chunk: number, bytes: Uint8Array): boolean {
     const { hash, size } = this.chunks[chunk];
     if (bytes.length !== size || hashOf(bytes) !== hash) return false;
-    if (this.has(chunk)) return true;
-    this.#loose[chunk] = bytes;
-    setBit(this.bits, chunk);
-    this.count++;
-    for (const listener of [...this.onGain]) listener(chunk);
+    this.#keep(chunk, bytes);
     return true;
+  }
+
+  /** Takes the chunks that are sound from a copy of the whole scene. */
+  async addFrom(copy: Strand): Promise<void> {
+    const hashed = patientHasher();
+    const checked = inOrder(this.chunks.keys(), HASHED_AT_ONCE, async (chunk) => {
+      const { hash, offset, size } = this.chunks[chunk];
+      const bytes = copy.read(offset, size);
+      if ((await hashed(bytes)) === hash) this.#keep(chunk, bytes);
+    });
+    while (!(await checked.next()).done);
   }
 
   /** Needs every chunk. From then on they are read out of the scene's files, so that memory holds them once. */
@@ -53,5 +63,13 @@ export class Holding {
     const { scene, strand } = await assembleScene(new Strand(this.#loose), this.#headBytes);
     [this.#whole, this.#loose] = [strand, []];
     return scene;
+  }
+
+  #keep(chunk: number, bytes: Uint8Array): void {
+    if (this.has(chunk)) return;
+    this.#loose[chunk] = bytes;
+    setBit(this.bits, chunk);
+    this.count++;
+    for (const listener of [...this.onGain]) listener(chunk);
   }
 }

@@ -36,9 +36,9 @@ export async function planFrames(
   files: PackedScene["files"],
   job: Pick<Job, "kernel" | "format" | "isExact" | "frames" | "numbers">,
 ): Promise<Plan> {
-  const { still, poseAt } = frameKeys(document, files, job);
+  const { still, poseAt, numbers } = frameKeys(document, files, job);
   const poses: string[] = [];
-  await forEachFrame(job.frames, (frame) => poses.push(poseAt(numberOf(job, frame))));
+  await forEachFrame(job.frames, (frame) => poses.push(poseAt(numberOf(job, frame))), numbers);
   return { still, poses };
 }
 

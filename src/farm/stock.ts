@@ -1,6 +1,7 @@
 import type { Scene } from "../scene/index.ts";
 import type { Channel } from "./channel.ts";
 import type { ChunkCache } from "./chunk-cache.ts";
+import type { Strand } from "./chunks.ts";
 import type { Cancel, Clock } from "./clock.ts";
 import { Download, FEW_CHUNKS } from "./download.ts";
 import { Holding } from "./holding.ts";
@@ -19,6 +20,8 @@ export interface StockOptions {
   cache?: ChunkCache;
   /** Where other volunteers can call this page, and how it calls them. Without it all comes from the coordinator. */
   peers?: { address: string; dial: DialPeer };
+  /** On the coordinator's own machine, the scene with this hash needs no sending. */
+  atHand?(this: void, scene: string): Strand | undefined;
   random?: Random;
 }
 
@@ -98,11 +101,12 @@ export class SceneStock {
 
   /** Never settles if all claims are released first. */
   async #fetch(item: Omit<Item, "scene">, threads: number): Promise<Scene> {
-    const { clock, cache, peers, random = Math.random } = this.options;
+    const { clock, cache, peers, atHand, random = Math.random } = this.options;
     const { holding } = item;
     const isSmall = holding.chunks.length <= FEW_CHUNKS;
     const isWanted = (): boolean => this.#items.get(holding.hash) === item;
-    await (isSmall ? undefined : cache?.attach(holding, isWanted));
+    const copy = atHand?.(holding.hash);
+    await (copy ? holding.addFrom(copy) : isSmall ? undefined : cache?.attach(holding, isWanted));
     if (!holding.isComplete) {
       await new Promise<void>((resolve, onDamaged) => {
         if (!isWanted()) return;

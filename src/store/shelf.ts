@@ -3,6 +3,9 @@ import { createStore, delMany, get, promisifyRequest, setMany, update } from "id
 import type { StoredTile } from "./records.ts";
 
 const FRAME_TYPE = "application/x-tabfarm-frame";
+const BYTES_TYPE = "application/x-tabfarm-bytes";
+/** A larger array holds up the page while it is copied and compressed, and again when it is read. A Blob does not. */
+const MOST_CLONED_BYTES = 2 ** 20;
 /** Chromium gives a value a file of its own from 64 kB, counted after compressing it. */
 const SURELY_FILED_BYTES = 2 ** 18;
 
@@ -21,13 +24,18 @@ export interface Shelf {
  * at once, but the rest only after many more writes, which a full store refuses. A Blob is always a file.
  */
 function filed(key: string, value: unknown): unknown {
+  if (key.startsWith("asset/") && (value as Uint8Array).length > MOST_CLONED_BYTES)
+    return new Blob([value as BlobPart], { type: BYTES_TYPE });
   if (!key.startsWith("tile/") || !Array.isArray(value)) return value;
   const bytes = (value as StoredTile[]).reduce((sum, { tile }) => sum + tile.length, 0);
   return bytes < SURELY_FILED_BYTES ? new Blob([encode(value)], { type: FRAME_TYPE }) : value;
 }
 
-const unfiled = async (value: unknown): Promise<unknown> =>
-  value instanceof Blob && value.type === FRAME_TYPE ? decode(await value.arrayBuffer()) : value;
+async function unfiled(value: unknown): Promise<unknown> {
+  if (!(value instanceof Blob)) return value;
+  if (value.type === BYTES_TYPE) return new Uint8Array(await value.arrayBuffer());
+  return value.type === FRAME_TYPE ? decode(await value.arrayBuffer()) : value;
+}
 
 export function indexedDbShelf(database: string): Shelf {
   const store = createStore(database, "records");

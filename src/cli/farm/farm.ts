@@ -7,7 +7,6 @@ import { newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
 import { coordinatorIdentity } from "../../farm/peer-ids.ts";
 import { Processors } from "../../farm/processors.ts";
-import { SceneStock } from "../../farm/stock.ts";
 import { FarmStore, type FarmKeys } from "../../store/index.ts";
 import { warn } from "../events.ts";
 import { startServing, type ServeOptions } from "../serve.ts";
@@ -47,7 +46,7 @@ export class Farm {
     const farm = new Farm(shelf);
     await farm.#start(options.strict ?? false);
     await farm.#listen(await farm.#keys(options.newLink), options);
-    admitMachine(farm.coordinator, machine, new SceneStock({ clock }), !options.onlyCheck);
+    admitMachine(farm.coordinator, machine, !options.onlyCheck);
     return farm;
   }
 

@@ -18,7 +18,7 @@
   const isBusy = $derived(farm.rendersHere && farm.jobs.some(({ state }) => state === "running"));
   const canEdit = $derived(project.texts.size > 0);
   const showsEditor = $derived(canEdit && draft.isEditing);
-  const sources = new Sources();
+  const sources = new Sources(() => draft.isSubmitting);
 
   const summary = $derived.by(() => {
     if (!scene) return refusal && !draft.isOpening ? "This scene cannot be opened" : "Opening…";

@@ -18,14 +18,13 @@
   const scene = $derived(draft.outcome.scene);
   const frames = $derived(draft.selection.frames);
   const fault = $derived(draft.outcome.fault ?? draft.selection.fault);
-  let isSubmitting = $state(false);
 
   async function render(): Promise<void> {
     const choices = { frames, keepsOnlyVideo: order.keepsOnlyVideo && frames!.length > 1, isExact: order.isExact };
     const nameJob = estimator.expectJob();
-    isSubmitting = true;
+    draft.isSubmitting = true;
     await farm.submit(draft.project!.title!, scene!, order.format, choices, draft.source());
-    isSubmitting = false;
+    draft.isSubmitting = false;
     if (farm.shownId && !farm.problem) nameJob(farm.shownId);
   }
 </script>
@@ -94,7 +93,7 @@
     waits={farm.jobs.some(({ state }) => state === "running")}
   />
 {/if}
-<button class="primary" disabled={!frames || !draft.isCurrent || isSubmitting} onclick={render}>Render</button>
+<button class="primary" disabled={!frames || !draft.isCurrent || draft.isSubmitting} onclick={render}>Render</button>
 
 <style>
   .head {

@@ -36,6 +36,8 @@ export class Draft {
   /** Files that hold several scenes. It stays while one of them is open. */
   heap = $state.raw<{ files: PickedFile[]; scenes: SceneName[] }>();
   isOpening = $state(false);
+  /** From the press of Render until the job is on show. */
+  isSubmitting = $state(false);
   /** What a script has logged. */
   printed = $state<string[]>([]);
   isEditing = $state(false);

@@ -7,7 +7,6 @@ import { importJob } from "../../farm/job-file.ts";
 import { formatFragment, invitationOf, newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
 import type { Standing } from "../../farm/roster.ts";
-import { SceneStock } from "../../farm/stock.ts";
 import type { Scene, Settings } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
 import type { Folder } from "../jobs/folder.ts";
@@ -59,7 +58,6 @@ export class Farm {
   });
   readonly folders = new Folders(this.#coordinator, () => this.#refresh());
   readonly notifier = new Notifier();
-  readonly #stock = new SceneStock({ clock });
   readonly #machine = new Machine();
   readonly #name = new Preference<string>("farm-name");
   readonly #local = new Preference<"on" | "off">("render-here");
@@ -240,7 +238,7 @@ export class Farm {
 
   #applyLocal(): void {
     this.#dismissLocal?.();
-    this.#dismissLocal = admitMachine(this.#coordinator, this.#machine, this.#stock, this.rendersHere);
+    this.#dismissLocal = admitMachine(this.#coordinator, this.#machine, this.rendersHere);
   }
 
   #add(queue: () => Promise<string>): Promise<void> {

@@ -12,6 +12,8 @@ import type { GaugeService } from "./thread.ts";
 
 /** The preview has the cores first, and settings often change several at a time. */
 const DELAY_MS = 700;
+/** A short job would otherwise share its cores with the gauge from start to end. */
+const DELAY_AFTER_RENDER_MS = 10_000;
 /** A lighter job goes at the pace of sending and storing it, which says nothing of a volunteer. */
 const LEAST_TELLING_PIXEL_MS = 0.0005;
 
@@ -22,7 +24,7 @@ export class Estimator {
   readonly #paces = new Paces();
   /** By job. A cost arrives late if Render is pressed early. */
   readonly #gaugings: Record<string, { cost?: Cost }> = {};
-  #latest: { cost?: Cost } = {};
+  #latest: { cost?: Cost; postpone?(): void } = {};
 
   /** Make it in a component. */
   constructor(farm: Farm, draft: Draft) {
@@ -46,6 +48,7 @@ export class Estimator {
   /** Gives a function that takes the id of the job that is made of the draft as it is now. */
   expectJob(): (id: string) => void {
     const gauging = this.#latest;
+    gauging.postpone?.();
     return (id) => (this.#gaugings[id] = gauging);
   }
 
@@ -55,17 +58,24 @@ export class Estimator {
     let thread: Thread<GaugeService> | undefined;
     const measure = async (): Promise<void> => {
       // eslint-disable-next-line svelte/prefer-svelte-reactivity -- the bundler looks for this form
-      thread = new Thread(new Worker(new URL("./thread.ts", import.meta.url), { type: "module" }));
+      const own = (thread = new Thread(new Worker(new URL("./thread.ts", import.meta.url), { type: "module" })));
       // The preview says why a scene cannot be traced.
       const cost = await thread.ask((service) => service.gauge(posted(scene), frames, format)).catch(() => undefined);
-      thread.close();
-      if (gauging === this.#latest) this.cost = cost;
+      if (own !== thread) return;
+      stop();
+      this.cost = cost;
+      gauging.postpone = undefined;
       if (cost && cost.pixelMs >= LEAST_TELLING_PIXEL_MS) gauging.cost = cost;
     };
-    const timer = setTimeout(() => void measure(), DELAY_MS);
-    return () => {
+    let timer = setTimeout(() => void measure(), DELAY_MS);
+    function stop(): void {
       clearTimeout(timer);
-      thread?.close();
+      thread = void thread?.close();
+    }
+    gauging.postpone = () => {
+      stop();
+      timer = setTimeout(() => void measure(), DELAY_AFTER_RENDER_MS);
     };
+    return stop;
   }
 }

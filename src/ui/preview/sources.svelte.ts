@@ -27,13 +27,18 @@ export class Sources {
   #gpuThread?: PreviewThread;
   #gpuTimer?: ReturnType<typeof setTimeout>;
 
+  /** While `isResting` there are no threads, so that a job which is starting has the cores and the memory. */
+  constructor(private readonly isResting: () => boolean) {}
+
   /** Starts threads ahead of the first scene. */
   prepare(isSparing: boolean): void {
-    if (!this.#held) this.#keepThreads(isSparing ? 1 : threadCount());
+    if (this.isResting()) this.close();
+    else if (!this.#held) this.#keepThreads(isSparing ? 1 : threadCount());
   }
 
   /** `isSparing` keeps to one thread and no GPU. */
   load(scene: Scene, isSparing: boolean): void {
+    if (this.isResting()) return;
     if (this.#held?.isSparing === isSparing && drawAlike(this.#held.scene, scene)) {
       // The newer one is the one that the next edit shares its parts with.
       this.#held.scene = scene;

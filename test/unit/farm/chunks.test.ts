@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleScene, packScene, shipmentOf } from "../../../src/farm/assets.ts";
 import { chunksIn, MOST_CHUNK_BYTES, MOST_SCENE_BYTES, Strand } from "../../../src/farm/chunks.ts";
+import { hashOf } from "../../../src/farm/hashing.ts";
 import { Holding } from "../../../src/farm/holding.ts";
 import { ballScene, noise } from "../../simulation/world.ts";
 
@@ -33,6 +34,20 @@ test("chunks in any order make the scene again, and no changed chunk gets in", a
     expect(holding.chunks.map((_, chunk) => holding.read(chunk))).toEqual(holding.chunks.map(bytesOf));
   });
   await fc.assert(property, { ...RUNS, numRuns: 40 });
+});
+
+test("a copy at hand gives every chunk but a damaged one, under the hashes that plain http works out", async () => {
+  const file = noise(1 << 20);
+  const { manifest, assets, files } = await packScene(ballScene({ files: new Map([["a", file]]) }));
+  expect(files[0].hash).toBe(hashOf(file));
+  const shipment = { scene: manifest.hash, ...shipmentOf(manifest, assets) };
+  const holding = new Holding(shipment);
+  const { offset, size } = holding.chunks[1];
+  const whole = shipment.strand.copy(0, shipment.strand.length);
+  await holding.addFrom(new Strand([whole.with(offset, ~whole[offset])]));
+  expect([...holding.chunks.keys()].filter((chunk) => !holding.has(chunk))).toEqual([1]);
+  expect(holding.add(1, shipment.strand.read(offset, size))).toBe(true);
+  expect(hashOf((await holding.assemble()).files.get("a"))).toBe(files[0].hash);
 });
 
 test("a changed table is refused, or stays within the bounds", async () => {
