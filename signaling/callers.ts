@@ -1,5 +1,11 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { isIP, isIPv4 } from "node:net";
+
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|cf-connecting-ip)$/;
+
+/** Whether a proxy has said that it stands in between. */
+export const isForwarded = (headers: IncomingHttpHeaders): boolean =>
+  Object.keys(headers).some((name) => PROXY_HEADER.test(name));
 
 /** One form for each address, and an IPv6 address as its /64, since a single home has all of one. */
 export function networkOf(address = ""): string {

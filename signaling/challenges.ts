@@ -1,4 +1,5 @@
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
+import { isSameSecret } from "./secrets.ts";
 
 const LIFE_MS = 60_000;
 
@@ -14,8 +15,7 @@ export class Challenges {
   /** True once for each challenge, so a token overheard on plain http is of no use. */
   redeem(challenge: string): boolean {
     const [issuedMs, nonce] = challenge.split("-");
-    const [given, expected] = [challenge, this.#stamped(`${issuedMs}-${nonce}`)].map((text) => Buffer.from(text));
-    const isOurs = given.length === expected.length && timingSafeEqual(given, expected);
+    const isOurs = isSameSecret(challenge, this.#stamped(`${issuedMs}-${nonce}`));
     if (!isOurs || Date.now() - Number(issuedMs) >= LIFE_MS || this.#spent.has(challenge)) return false;
     this.#spent.add(challenge);
     setTimeout(() => this.#spent.delete(challenge), LIFE_MS).unref();

@@ -2,13 +2,11 @@ import type { IncomingMessage } from "node:http";
 import { BlockList, isIPv4 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { farmCodeIn, type DoorInfo } from "../src/farm/farm-code.ts";
-import type { Callers } from "./callers.ts";
+import { isForwarded, type Callers } from "./callers.ts";
 import type { Limits } from "./limits.ts";
 import { Tally } from "./quota.ts";
 
 const familyOf = (address: string): "ipv4" | "ipv6" => (isIPv4(address) ? "ipv4" : "ipv6");
-
-const isForwarded = ({ headers }: IncomingMessage): boolean => "x-forwarded-for" in headers || "forwarded" in headers;
 
 /** The farms that are letting lab PCs in. It lists none: at most it tells a neighbour of this machine's own. */
 export class Doors {
@@ -33,7 +31,7 @@ export class Doors {
   /** Takes any peer's id. */
   noteArrival(id: string, request: IncomingMessage): void {
     const code = farmCodeIn(id);
-    if (code) this.#open.set(code, !isForwarded(request) && this.#comesFrom(request, "this machine"));
+    if (code) this.#open.set(code, !isForwarded(request.headers) && this.#comesFrom(request, "this machine"));
   }
 
   noteDeparture(id: string): void {
@@ -42,7 +40,7 @@ export class Doors {
 
   infoFor(request: IncomingMessage): DoorInfo {
     // Loopback counts as a proxy, since a tunnel may end there and not say so.
-    const isDirect = !isForwarded(request) && !this.callers.isProxy(request.socket.remoteAddress);
+    const isDirect = !isForwarded(request.headers) && !this.callers.isProxy(request.socket.remoteAddress);
     const isNeighbour = !this.isPublic && isDirect && this.#comesFrom(request, "its networks");
     const [[code, isOwn] = []] = this.#open;
     return { version: 1, isNeighbour, code: isNeighbour && isOwn && this.#open.size === 1 ? code : undefined };

@@ -1,18 +1,14 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer, type IncomingMessage, type Server } from "node:http";
-import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo, Socket } from "node:net";
+import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import express, { type Express } from "express";
 import { DOOR_INFO_PATH } from "../src/farm/farm-code.ts";
 import { SERVER_INFO_PATH, type ServerInfo } from "../src/farm/server-info.ts";
 import { WATCH_PATH } from "../src/farm/watch-info.ts";
 import { isWildcard, lanAddresses, urlHost } from "./addresses.ts";
-import { alsoServeTls } from "./also-tls.ts";
 import { appFiles } from "./app-files.ts";
-import { Callers, networkOf } from "./callers.ts";
-import { ownCertificate } from "./certificate.ts";
+import { Callers } from "./callers.ts";
 import { Challenges } from "./challenges.ts";
 import { Doors } from "./doors.ts";
 import { SAFETY_HEADERS } from "./headers.ts";
@@ -20,12 +16,12 @@ import { iceOf } from "./ice.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { servePassFolder } from "./pass.ts";
 import { startPeerServer } from "./peers.ts";
-import { Tally } from "./quota.ts";
 import { startStun } from "./stun.ts";
 import type { WatchedScene } from "./watched.ts";
+import { addOwnTls, limitConnections, listen, webServer, type Tls } from "./web-server.ts";
 
 /** Fixed, because a browser keeps saved jobs by address and port. */
-export const DEFAULT_PORT = 7878;
+const DEFAULT_PORT = 7878;
 
 export interface ServerOptions {
   /** The built app. */
@@ -39,8 +35,7 @@ export interface ServerOptions {
   /** STUN and TURN servers for browsers to use. */
   ice?: string[];
   turnSecret?: string;
-  /** PEM. */
-  tls?: { cert: Buffer; key: Buffer };
+  tls?: Tls;
   /** Without `tls`, the port also answers https, with a certificate that is made once and kept here. */
   certificateFolder?: string;
   /** Addresses of proxies on other machines, whose word on who is calling is taken. */
@@ -57,55 +52,6 @@ export interface RunningServer {
   lanUrls: string[];
   warnings: string[];
   close(): Promise<void>;
-}
-
-/** A connection that sends no whole request in this time is closed. */
-const REQUEST_MS = 20_000;
-
-const LISTEN_FAULTS: Partial<Record<string, string>> = {
-  EADDRINUSE: "it is in use, perhaps by another Tabfarm. Stop that, or choose another with --port",
-  EACCES: "this user may not open it. Choose another with --port",
-  EADDRNOTAVAIL: "--host is not an address of this machine",
-  ENOTFOUND: "--host is not a known name",
-};
-
-async function listen(server: Server, port: number, host?: string): Promise<AddressInfo> {
-  try {
-    await once(server.listen(port, host), "listening");
-    return server.address() as AddressInfo;
-  } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    throw new Error(`Cannot listen on port ${port}: ${LISTEN_FAULTS[code] ?? message}.`, { cause });
-  }
-}
-
-function webServer(app: Express, tls: ServerOptions["tls"]): Server {
-  const timeouts = { headersTimeout: REQUEST_MS, requestTimeout: REQUEST_MS };
-  if (!tls) return createServer(timeouts, app);
-  try {
-    return createTlsServer({ ...timeouts, handshakeTimeout: REQUEST_MS, ...tls }, app);
-  } catch (cause) {
-    const { message } = cause as Error;
-    throw new Error(`--cert and --key must be a certificate and its own key, as PEM (${message}).`, { cause });
-  }
-}
-
-async function addOwnTls(server: Server, { tls, certificateFolder }: ServerOptions): Promise<(() => void) | undefined> {
-  if (tls || !certificateFolder) return undefined;
-  return alsoServeTls(server, await ownCertificate(certificateFolder), REQUEST_MS);
-}
-
-function limitConnections(server: Server, limits: Limits, callers: Callers): void {
-  const tally = new Tally(limits.connectionsAnAddress);
-  server.maxConnections = limits.connections;
-  // WebSockets are exempt from this, and have pings instead.
-  server.timeout = 3 * REQUEST_MS;
-  server.on("connection", (socket: Socket) => {
-    if (callers.isProxy(socket.remoteAddress)) return;
-    const giveBack = tally.take(networkOf(socket.remoteAddress));
-    if (giveBack) socket.once("close", giveBack);
-    else socket.destroy();
-  });
 }
 
 function addRoutes(
@@ -139,7 +85,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const app = express().set("env", "production").disable("x-powered-by");
   const server = webServer(app, options.tls);
   const warnings: string[] = [];
-  const dropSockets = await addOwnTls(server, options).catch((error: Error) => {
+  const ownTls = !options.tls && options.certificateFolder ? addOwnTls(server, options.certificateFolder) : undefined;
+  const dropSockets = await ownTls?.catch((error: Error) => {
     warnings.push(`No https (${error.message}). Volunteers on the LAN cannot use their GPUs.`);
   });
   limitConnections(server, limits, callers);

@@ -1,7 +1,5 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, Server } from "node:http";
-
-const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
+import { isSameSecret } from "./secrets.ts";
 
 /**
  * Answers under `folder` as at the root, and gives the way to tell which requests came through it. Pages use relative
@@ -9,10 +7,9 @@ const digestOf = (text: string): Buffer => createHash("sha256").update(text).dig
  */
 export function servePassFolder(server: Server, folder: string): (request: IncomingMessage) => boolean {
   const holders = new WeakSet<IncomingMessage>();
-  const expected = digestOf(folder);
   const admit = (request: IncomingMessage): void => {
     const url = request.url!;
-    if (!timingSafeEqual(digestOf(url.slice(1, 1 + folder.length)), expected)) return;
+    if (!isSameSecret(url.slice(1, 1 + folder.length), folder)) return;
     request.url = `/${url.slice(1 + folder.length)}`;
     holders.add(request);
   };

@@ -1,9 +1,11 @@
 // Hands the scene of `tabfarm serve FILE` to the page on this machine, and to nobody else.
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { Router, type Request, type Response } from "express";
 import { isLoopbackHost } from "../src/farm/server-info.ts";
 import { WATCH_KEY_NAME, type WatchInfo } from "../src/farm/watch-info.ts";
 import { urlHost } from "./addresses.ts";
+import { isForwarded } from "./callers.ts";
+import { isSameSecret } from "./secrets.ts";
 
 export interface Snapshot extends Pick<WatchInfo, "sceneFile" | "problem"> {
   files: { name: string; bytes: Uint8Array }[];
@@ -11,20 +13,17 @@ export interface Snapshot extends Pick<WatchInfo, "sceneFile" | "problem"> {
 
 /** A request for news is answered before the server would take its connection for dead. */
 const LONGEST_WAIT_MS = 25_000;
-const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|cf-connecting-ip)$/;
 
 const hashOf = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
-const isSameSecret = (a: string, b: string): boolean => timingSafeEqual(Buffer.from(hashOf(a)), Buffer.from(hashOf(b)));
 
 /** Whether our own page on this machine is calling, as far as a request can show. */
 function isFromHere({ socket, headers, hostname = "" }: Request, ownHost: string): boolean {
   const caller = socket.remoteAddress?.replace(/^::ffff:/i, "") ?? "";
   const isLocal = isLoopbackHost(urlHost(caller)) || socket.remoteAddress === socket.localAddress;
-  const isProxied = Object.keys(headers).some((name) => PROXY_HEADER.test(name));
   // A site whose name has been pointed at this machine still sends that name.
   const isOwnName = ["localhost", "127.0.0.1", "[::1]", ownHost].includes(hostname.toLowerCase());
   const isOwnPage = headers.origin === undefined && (headers["sec-fetch-site"] ?? "same-origin") === "same-origin";
-  return isLocal && !isProxied && isOwnName && isOwnPage;
+  return isLocal && !isForwarded(headers) && isOwnName && isOwnPage;
 }
 
 /** Holds the files in memory and gives them by hash, so no request ever names a path. */
