@@ -1,17 +1,9 @@
 // What a script cannot do for itself: anything heavy, or that needs a file. src/script/ is the other side.
-
-/** Cubic Béziers as x, y, z: a subpath of n curves has 1 + 3n points. `subpaths` counts the curves of each. */
-export interface SharedOutline {
-  readonly points: Float32Array;
-  readonly subpaths: Uint32Array;
-}
-
-/** Red, green and blue, sRGB-coded, and then opacity, each from 0 to 1. */
-export type Paint = [number, number, number, number];
+import type { Outline, Rgba } from "../scene/drawing.ts";
 
 /** Repeats of a glyph have the very same outline, in any call. Filled by the non-zero rule, with +Y up. */
 export interface PlacedOutline {
-  outline: SharedOutline;
+  outline: Outline;
   /** As in SVG: x' = ax + cy + e, y' = bx + dy + f. */
   matrix: [a: number, b: number, c: number, d: number, e: number, f: number];
 }
@@ -48,12 +40,12 @@ export interface TexGlyph extends PlacedOutline {
   /** Which of the parts it came from. */
   part: number;
   /** Set where the TeX itself names a colour. */
-  fill?: Paint;
+  fill?: Rgba;
 }
 
 export interface SvgPath extends PlacedOutline {
-  fill: Paint;
-  stroke: Paint;
+  fill: Rgba;
+  stroke: Rgba;
   /** In the units of the whole picture. */
   strokeWidth: number;
   /** Of its element and the groups around it. */

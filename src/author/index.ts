@@ -41,6 +41,7 @@ export * from "./rates.ts";
 export * from "./rt/index.ts";
 export type { Scene } from "./scene.ts";
 export * from "./shapes/arcs.ts";
+export * from "./shapes/dashes.ts";
 export * from "./shapes/marks.ts";
 export * from "./shapes/lines.ts";
 export { Vector } from "./shapes/lines.ts";

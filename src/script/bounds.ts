@@ -2,27 +2,20 @@
 import { emptyBounds } from "../author/geometry/bounds.ts";
 import { survey } from "../formats/model/survey.ts";
 import type { ImportContext } from "../formats/types.ts";
-import { NotLoaded } from "./later.ts";
-import { bareDocumentOf, MOST_FILED_OBJECTS, openAlone } from "./objects.ts";
+import type { Scene } from "../scene/index.ts";
+import { FiledObjects } from "./objects.ts";
 
-/** It outlives a run, as the script starts again once a file has been opened. */
-const measured = new WeakMap<ImportContext, Map<string, number[] | Error>>();
+const byContext = new WeakMap<ImportContext, FiledObjects<number[]>>();
+const tooMany = (most: number): string => `at most ${most} different models or meshes can be measured`;
 
 export function boundsOf(object: object, context: ImportContext): number[] {
-  const known = measured.get(context) ?? measured.set(context, new Map()).get(context)!;
-  const key = JSON.stringify(object);
-  const bounds = known.get(key);
-  if (bounds instanceof Error) throw bounds;
-  if (bounds) return bounds;
-  if (known.size >= MOST_FILED_OBJECTS)
-    throw new Error(`at most ${MOST_FILED_OBJECTS} different models or meshes can be measured`);
-  const document = bareDocumentOf(object);
-  throw new NotLoaded(async () =>
-    known.set(key, await openAlone(document, context, (scene) => around(survey(scene).points[0]))),
-  );
+  if (!byContext.has(context)) byContext.set(context, new FiledObjects(context, around, tooMany));
+  const measured = byContext.get(context)!;
+  return measured.get(object) ?? measured.open(object);
 }
 
-function around(points: Float32Array): number[] {
+function around(scene: Scene): number[] {
+  const [points] = survey(scene).points;
   const bounds = emptyBounds();
   points.forEach((value, at) => {
     bounds[at % 3] = Math.min(bounds[at % 3], value);

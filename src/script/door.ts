@@ -1,7 +1,7 @@
 // The outer side of guest/door.ts.
 import { describe } from "../formats/report.ts";
-import type { SharedOutline } from "../author/host.ts";
 import type { ImportContext } from "../formats/types.ts";
+import type { Outline } from "../scene/drawing.ts";
 import { joinWords } from "../scene/words.ts";
 import { answersFor, type Answers } from "./host.ts";
 import { SCRIPT_LIMITS } from "./limits.ts";
@@ -14,14 +14,14 @@ export function doorMaker(modules: Modules, context: ImportContext): () => Run["
   const warned = new Set<string>();
   let linesShown = 0;
   return () => {
-    const outlines: SharedOutline[] = [];
+    const outlines: Outline[] = [];
     const numbers = new Map<unknown, number>();
     const warnings = new Set<string>();
     const answers = answersFor(context, (message) => warnings.add(message));
     let lines = 0;
     function numbered(key: string, value: unknown): unknown {
       if (key !== "outline") return value;
-      if (!numbers.has(value)) numbers.set(value, outlines.push(value as SharedOutline) - 1);
+      if (!numbers.has(value)) numbers.set(value, outlines.push(value as Outline) - 1);
       return numbers.get(value);
     }
     return {

@@ -1,6 +1,7 @@
 // Where a script's rays hit its shapes. Each kind of shape gets a probe once, and rays are taken into its own space.
 import * as v from "valibot";
 import { asUnitShape, Probe } from "../../worker/probe.ts";
+import { rowsOf } from "../author/geometry/matrix.ts";
 import type { RayHit } from "../author/host.ts";
 import type { ImportContext } from "../formats/types.ts";
 import { fromRows, inverseRows, type Affine } from "../scene/affine.ts";
@@ -9,8 +10,7 @@ import { flatten } from "../scene/flatten.ts";
 import { fileUses, poseAt, type Scene } from "../scene/index.ts";
 import { cross, dot, length, minus, plus, times, unit, type Vector } from "../scene/maths.ts";
 import { number, vector } from "../scene/schema/values.ts";
-import { NotLoaded } from "./later.ts";
-import { bareDocumentOf, documentOf, MOST_FILED_OBJECTS, openAlone } from "./objects.ts";
+import { bareDocumentOf, documentOf, FiledObjects } from "./objects.ts";
 
 const matrix = v.pipe(v.array(number), v.length(12));
 const path = v.object({ points: v.array(number), subpaths: v.array(number) });
@@ -30,6 +30,8 @@ type Target = Request["targets"][number];
 /** Each holds a WebAssembly memory. */
 const MOST_KEPT_PROBES = 128;
 
+const tooMany = (most: number): string => `rays can hit at most ${most} different models, meshes or poses of a mesh`;
+
 const PATH_LOOK = { outline: 0, matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], strokeWidth: 0, order: 0 };
 
 function sceneOfPath({ points, subpaths }: v.InferOutput<typeof path>): Scene {
@@ -41,12 +43,14 @@ function sceneOfPath({ points, subpaths }: v.InferOutput<typeof path>): Scene {
   return { document: documentOf({ type: "drawing", file: "path" }), files: new Map([["path", drawing]]) };
 }
 
-/** It outlives a run, as the script starts again once a file has been opened. */
+/** It outlives a run. */
 class Hits {
   private readonly probes = new Map<string, Probe>();
-  private readonly filed = new Map<string, Probe | Error>();
+  private readonly filed: FiledObjects<Probe>;
 
-  constructor(private readonly context: ImportContext) {}
+  constructor(context: ImportContext) {
+    this.filed = new FiledObjects(context, (scene) => new Probe(scene), tooMany);
+  }
 
   find({ start, direction, seconds, targets }: Request): RayHit[] {
     const hits = targets.flatMap((given, target) => {
@@ -68,7 +72,7 @@ class Hits {
   }
 
   private probeFor(target: Target, seconds: number): { probe: Probe; toWorld: Affine } {
-    const rows = [0, 4, 8].map((at) => target.matrix.slice(at, at + 4));
+    const rows = rowsOf(target.matrix);
     if ("path" in target) {
       const toWorld = fromRows(rows);
       const [x, y, z] = toWorld.axes;
@@ -85,21 +89,11 @@ class Hits {
   }
 
   private ofComposite(object: object): Probe {
-    const key = JSON.stringify(object);
-    const opened = this.filed.get(key);
-    if (opened instanceof Error) throw opened;
-    return (
-      opened ??
-      this.kept(object, () => {
-        const document = bareDocumentOf(object);
-        if ([...fileUses(document)].length === 0) return { document, files: new Map() };
-        if (this.filed.size >= MOST_FILED_OBJECTS)
-          throw new Error(`rays can hit at most ${MOST_FILED_OBJECTS} different models, meshes or poses of a mesh`);
-        throw new NotLoaded(async () =>
-          this.filed.set(key, await openAlone(document, this.context, (scene) => new Probe(scene))),
-        );
-      })
-    );
+    const sceneOf = (): Scene => {
+      const document = bareDocumentOf(object);
+      return [...fileUses(document)].length === 0 ? { document, files: new Map() } : this.filed.open(object);
+    };
+    return this.filed.get(object) ?? this.kept(object, sceneOf);
   }
 
   private kept(form: object, sceneOf: () => Scene): Probe {

@@ -115,6 +115,9 @@ export class Modules {
       throw refusal({ file: name }, `the script, with all that it imports, ${overLimit(SCRIPT_LIMITS.sourceBytes)}`);
     const text = textOf(source).replace(/\r\n?/g, "\n");
     this.sources.set(name, { text });
+    // Its strings may end up in the picture.
+    const garbled = this.placeOf((line) => line.includes("\ufffd"), name);
+    if (garbled.line) this.context.report.warn(garbled, "a letter here is lost; save the file as UTF-8");
     return name;
   }
 }

@@ -4,9 +4,10 @@ import { importDocument } from "../formats/document.ts";
 import { Report } from "../formats/report.ts";
 import type { ImportContext } from "../formats/types.ts";
 import { objectsOf, validateScene, type Scene, type SceneDocument } from "../scene/index.ts";
+import { NotLoaded } from "./later.ts";
 
 /** Each makes the script start again. */
-export const MOST_FILED_OBJECTS = 16;
+const MOST_FILED_OBJECTS = 16;
 
 export const documentOf = (object: unknown): SceneDocument =>
   validateScene({ version: 1, settings: { integrator: "path" }, camera: { position: [0, 0, 1] }, objects: [object] });
@@ -22,7 +23,7 @@ export function bareDocumentOf(object: object): SceneDocument {
 }
 
 /** Opens the files that it names. A failure is given, to be thrown later at the line that asked. */
-export async function openAlone<Result>(
+async function openAlone<Result>(
   value: SceneDocument,
   outer: ImportContext,
   use: (scene: Scene) => Result,
@@ -35,5 +36,32 @@ export async function openAlone<Result>(
     return use(scene);
   } catch (error) {
     return new Error((error as Error).message.replace(`${file}: `, ""));
+  }
+}
+
+/** What is made of each object that names a file. It outlives a run, as the script starts again once one is opened. */
+export class FiledObjects<Result> {
+  private readonly opened = new Map<string, Result | Error>();
+
+  constructor(
+    private readonly context: ImportContext,
+    private readonly use: (scene: Scene) => Result,
+    private readonly tooMany: (most: number) => string,
+  ) {}
+
+  /** Nothing until it has been opened. */
+  get(object: object): Result | undefined {
+    const known = this.opened.get(JSON.stringify(object));
+    if (known instanceof Error) throw known;
+    return known;
+  }
+
+  /** Throws `NotLoaded`. */
+  open(object: object): never {
+    if (this.opened.size >= MOST_FILED_OBJECTS) throw new Error(this.tooMany(MOST_FILED_OBJECTS));
+    const document = bareDocumentOf(object);
+    throw new NotLoaded(async () =>
+      this.opened.set(JSON.stringify(object), await openAlone(document, this.context, this.use)),
+    );
   }
 }

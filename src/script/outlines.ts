@@ -1,12 +1,11 @@
 // SVG path data as cubic outlines. Fonts, formulas and pictures all come this way.
 import svgPath from "svgpath";
-import type { PlacedOutline, SharedOutline } from "../author/host.ts";
+import type { PlacedOutline } from "../author/host.ts";
 import { pastLimit } from "../formats/limits.ts";
+import type { Outline } from "../scene/drawing.ts";
 import { SCRIPT_LIMITS } from "./limits.ts";
 
 export type Matrix = PlacedOutline["matrix"];
-
-export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 
 /** `inner` acts first. */
 export const times = ([a, b, c, d, e, f]: Matrix, inner: Matrix): Matrix => [
@@ -69,16 +68,16 @@ export function subpathsOf(data: string): number[][] {
 
 /** Makes each outline once, within the limit on them all. */
 export class Outlines {
-  private readonly known = new Map<string, SharedOutline | undefined>();
+  private readonly known = new Map<string, Outline | undefined>();
   private points = 0;
 
   /** Nothing if it is empty. */
-  of(key: string, make = (): number[][] => subpathsOf(key)): SharedOutline | undefined {
+  of(key: string, make = (): number[][] => subpathsOf(key)): Outline | undefined {
     if (!this.known.has(key)) this.known.set(key, this.packed(make()));
     return this.known.get(key);
   }
 
-  private packed(subpaths: number[][]): SharedOutline | undefined {
+  private packed(subpaths: number[][]): Outline | undefined {
     if (subpaths.length === 0) return undefined;
     const count = subpaths.reduce((sum, { length }) => sum + length / 2, 0);
     if ((this.points += count) > SCRIPT_LIMITS.outlinePoints)

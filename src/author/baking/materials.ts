@@ -1,6 +1,7 @@
 // A solid's colour and opacity are its style, as a path's are. Here they join its material.
 import type { Rgba } from "../../scene/drawing.ts";
-import { blendable, isData, isTrack, toLinear, type Data } from "../solids/defaults.ts";
+import { isData, isTrack, type Data } from "../solids/data.ts";
+import { blendable, toLinear } from "../solids/defaults.ts";
 import { clamp, lerp, type Vector } from "../vectors.ts";
 
 export const PATH_MATERIALS: unknown[] = ["diffuse", "metal", "glass", "physical"];

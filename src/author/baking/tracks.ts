@@ -1,5 +1,5 @@
 // Turns plain data that was sampled in some frames into the same data with keyframes where it changes.
-import { isData, isTrack, type Data } from "../solids/defaults.ts";
+import { isData, isTrack, type Data } from "../solids/data.ts";
 
 /** It holds until the next. */
 export interface Sample<Value> {

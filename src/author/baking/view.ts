@@ -3,7 +3,7 @@ import { column } from "../geometry/matrix.ts";
 import type { State } from "../animations/blending.ts";
 import { aimOf } from "../solids/aimed.ts";
 import type { Orientation } from "../solids/cameras.ts";
-import type { Data } from "../solids/defaults.ts";
+import type { Data } from "../solids/data.ts";
 import { cross, DEGREES, norm, plus, times, type Vector } from "../vectors.ts";
 
 /** The ways to the right, up and toward the viewer. */

@@ -1,6 +1,6 @@
 // The scene document animates turns and scales but not matrices. Any linear map is a turn, a scale and a turn.
 import { cross, dot, norm, normalize, ORIGIN, plus, times, X_AXIS, Y_AXIS, Z_AXIS, type Vector } from "../vectors.ts";
-import { column, compose, fromColumns, IDENTITY, type Matrix } from "./matrix.ts";
+import { column, compose, fromColumns, IDENTITY, transposed, type Matrix } from "./matrix.ts";
 
 /** x, y, z, w. */
 export type Quaternion = [number, number, number, number];
@@ -14,7 +14,6 @@ export interface Factors {
 const AXES = [X_AXIS, Y_AXIS, Z_AXIS] as Vector[];
 const MOST_SWEEPS = 20;
 
-export const transposed = (m: Matrix): Matrix => [m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0];
 const ofAxes = ([x, y, z]: Vector[]): Matrix => fromColumns(x, y, z, ORIGIN);
 
 /** With no shear, `first` is `IDENTITY`. */

@@ -1,6 +1,7 @@
 // Written out in full, since these run for every moving shape in every frame, in an interpreter.
+import { fromRows, inverseRows } from "../../scene/affine.ts";
+import { cosDegrees, dot, sinDegrees } from "../../scene/maths.ts";
 import { DEGREES, norm, toVector, type Point, type Vector } from "../vectors.ts";
-import { cosDegrees, sinDegrees } from "../../scene/maths.ts";
 
 /** An affine map as three rows of four. */
 export type Matrix = readonly number[];
@@ -13,6 +14,14 @@ export const IDENTITY = scaling(1);
 export const fromColumns = (...columns: [Point, Point, Point, Point]): Matrix =>
   [0, 1, 2].flatMap((row) => columns.map((column) => column[row]));
 export const column = (m: Matrix, index: number): Vector => [m[index], m[4 + index], m[8 + index]];
+export const transposed = (m: Matrix): Matrix => [m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0];
+export const rowsOf = (m: Matrix): number[][] => [0, 4, 8].map((at) => m.slice(at, at + 4));
+
+/** Its numbers are not finite if `m` flattens space. */
+export function inverse(m: Matrix): Matrix {
+  const affine = fromRows(rowsOf(m));
+  return inverseRows(affine).flatMap((row) => [...row, -dot(row, affine.origin)]);
+}
 
 /** Exact at right angles, so that upright shapes stay upright. */
 function cosAndSin(angle: number): [number, number] {

@@ -7,6 +7,7 @@ import { UNIT_SQUARE } from "../geometry/outline.ts";
 import { BLACK } from "../palette.ts";
 import { noting, type Animate } from "./animate.ts";
 import { checkMobject } from "./member.ts";
+import { applyOptions } from "./options.ts";
 import { Placeable } from "./placeable.ts";
 import { dimmed, restyled, sharing, type Style, type StyleOptions } from "./style.ts";
 import { blended, type Traits } from "./traits.ts";
@@ -44,10 +45,7 @@ export class Mobject extends Placeable {
 
   constructor(options?: MobjectOptions) {
     super();
-    if (options === undefined) return;
-    const { zIndex, ...style } = named(options);
-    this.setStyle(style);
-    if (zIndex !== undefined) this.setZIndex(zIndex);
+    if (options !== undefined) applyOptions(this, options);
   }
 
   /** `scene.play(square.animate.shift(UP).setColor(RED))`, or with options: `square.animate({ runTime: 2 }).scale(2)`. */

@@ -5,6 +5,7 @@ import { VGroup, type Mobject, type MobjectOptions } from "../mobjects/mobject.t
 import { VMobject } from "../mobjects/vmobject.ts";
 import { GREEN, WHITE, PURE_YELLOW } from "../palette.ts";
 import { Dot, type DotOptions } from "../shapes/arcs.ts";
+import { endsAbout } from "../shapes/ends.ts";
 import { Line } from "../shapes/lines.ts";
 import type { Polygram, Rectangle } from "../shapes/polygons.ts";
 import { linspace, MED_LARGE_BUFF, MED_SMALL_BUFF, minus, RIGHT, TAU, type Point, type Vector } from "../vectors.ts";
@@ -14,7 +15,7 @@ import { FunctionGraph, functionOf, ParametricFunction, valueOn } from "./functi
 import type { CurveOptions, Graph, GraphOptions, NumberFunction, ParametricOptions } from "./functions.ts";
 import { labelOf, ontoScreen, type Label } from "./labels.ts";
 import { checkedRange, type Range } from "./ranges.ts";
-import { endsAbout, integralOf, secantGroupOf, slopeOf, type SecantGroup, type SecantOptions } from "./slopes.ts";
+import { integralOf, secantGroupOf, slopeOf, type SecantGroup, type SecantOptions } from "./slopes.ts";
 
 const POINTS_PER_TICK = 10;
 /** An axis with few ticks must not make a coarse graph. */

@@ -2,10 +2,10 @@ import { finite, named, positive, splitOptions, type WithOptions } from "../chec
 import { straightSubpath, type Subpath } from "../geometry/outline.ts";
 import { checkMobject } from "../mobjects/member.ts";
 import { VGroup, type Mobject, type MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import type { NextToOptions } from "../mobjects/placeable.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
 import { Line } from "../shapes/lines.ts";
-import { applyOptions } from "../text/glyphs.ts";
 import { MathTex, Tex, type TexOptions } from "../text/tex.ts";
 import {
   angleOfVector,

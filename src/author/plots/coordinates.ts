@@ -2,15 +2,15 @@
 import { finite, named, refuseOptions } from "../checks.ts";
 import type { Color } from "../colors.ts";
 import { config } from "../frame.ts";
-import { column, fromColumns, mapPoint, type Matrix } from "../geometry/matrix.ts";
+import { fromColumns, inverse, mapPoint, type Matrix } from "../geometry/matrix.ts";
 import { VGroup, type Mobject, type MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { pointOfPlace, type Place } from "../mobjects/placeable.ts";
 import { WHITE } from "../palette.ts";
-import { DashedLine, type Line, type LineOptions } from "../shapes/lines.ts";
-import { applyOptions } from "../text/glyphs.ts";
+import { DashedLine } from "../shapes/dashes.ts";
+import type { Line, LineOptions } from "../shapes/lines.ts";
 import {
   cross,
-  dot,
   LEFT,
   MED_SMALL_BUFF,
   minus,
@@ -140,11 +140,7 @@ export class CoordinateSystem extends VGroup {
 
   /** From the scene's coordinates to its own, even when its axes are slanted. */
   getInverseFrame(): Matrix {
-    const [x, y, z, origin] = [0, 1, 2, 3].map((index) => column(this.getFrame(), index));
-    const volume = dot(x, cross(y, z));
-    return [cross(y, z), cross(z, x), cross(x, y)].flatMap((row) =>
-      [...row, -dot(row, origin)].map((part) => part / volume),
-    );
+    return inverse(this.getFrame());
   }
 
   /** One for each axis. */

@@ -31,7 +31,7 @@ export interface GraphOptions extends CurveOptions {
 const DEFAULT_STEP = 0.01;
 
 /** Anything but numbers is a mistake. NaN and infinity are not: they leave a gap. */
-export function coordinatesOf(given: Point, input: unknown): Point {
+function coordinatesOf(given: Point, input: unknown): Point {
   if (Array.isArray(given) && given.length <= 3 && typeof given[0] === "number" && typeof given[1] === "number")
     return given as Point;
   throw new Error(

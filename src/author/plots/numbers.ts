@@ -4,8 +4,9 @@ import { callable, describe, finite, kindOf, named, positive } from "../checks.t
 import { compose, moved, scaling, type Matrix } from "../geometry/matrix.ts";
 import type { Outline } from "../geometry/outline.ts";
 import type { MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
-import { applyOptions, DEFAULT_FONT_SIZE, inked, matrixOf } from "../text/glyphs.ts";
+import { DEFAULT_FONT_SIZE, inked, matrixOf } from "../text/glyphs.ts";
 import { EM_AT_SIZE_1, glyphsOf } from "../text/tex.ts";
 import { LEFT, lerp, toVector, type Point } from "../vectors.ts";
 

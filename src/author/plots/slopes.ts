@@ -2,8 +2,9 @@ import { finite, named, refuseOptions } from "../checks.ts";
 import type { Color } from "../colors.ts";
 import { VGroup, type Mobject } from "../mobjects/mobject.ts";
 import { GREEN, PURE_YELLOW } from "../palette.ts";
+import { endsAbout } from "../shapes/ends.ts";
 import { Line } from "../shapes/lines.ts";
-import { DOWN, midpoint, minus, normalize, plus, RIGHT, times, type Point } from "../vectors.ts";
+import { DOWN, midpoint, minus, RIGHT, times, type Point } from "../vectors.ts";
 import type { CoordinateSystem } from "./coordinates.ts";
 import { FunctionGraph, valueOn, type Graph, type NumberFunction } from "./functions.ts";
 import { labelOf, type Label } from "./labels.ts";
@@ -22,11 +23,6 @@ export function integralOf(height: NumberFunction, to: number, pieces: number): 
   let sum = 0;
   for (let piece = 0; piece < pieces; piece++) sum += 2 * height(piece * step) + 4 * height((piece + 0.5) * step);
   return ((sum - height(0) + height(to)) * step) / 6;
-}
-
-export function endsAbout(middle: Point, direction: Point, length: number): [Point, Point] {
-  const half = times(normalize(direction), finite(length, "length") / 2);
-  return [minus(middle, half), plus(middle, half)];
 }
 
 export interface SecantOptions {

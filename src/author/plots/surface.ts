@@ -1,5 +1,5 @@
 import type { Rgba } from "../../scene/drawing.ts";
-import { callable, describe, finite, named, refuseOptions } from "../checks.ts";
+import { callable, describe, finite, named, refuseOptions, splitOptions, type WithOptions } from "../checks.ts";
 import { toRgb, type Color, type Rgb } from "../colors.ts";
 import { IDENTITY, mapPoint, type Matrix } from "../geometry/matrix.ts";
 import { outlineOf, straightSubpath } from "../geometry/outline.ts";
@@ -115,11 +115,9 @@ export class Surface extends VGroup<SurfaceFace> {
   }
 
   /** Colours, and then perhaps `{ opacity }`. */
-  setFillByCheckerboard(...all: Color[] | [...Color[], { opacity?: number }]): this {
-    const hasOptions = all.at(-1)?.constructor === Object;
-    const { opacity, ...unknown } = (hasOptions ? all.at(-1) : {}) as { opacity?: number };
+  setFillByCheckerboard(...all: WithOptions<Color, { opacity?: number }>): this {
+    const [colors, { opacity, ...unknown }] = splitOptions(all);
     refuseOptions(unknown, "setFillByCheckerboard");
-    const colors = (hasOptions ? all.slice(0, -1) : all) as Color[];
     if (colors.length === 0) throw new Error("A checkerboard needs at least one colour.");
     const paints = colors.map((fillColor) => sharing((style) => restyled(style, { fillColor, fillOpacity: opacity })));
     for (const face of this.submobjects as SurfaceFace[]) {

@@ -1,8 +1,8 @@
 import { atLeast, callable, named } from "../checks.ts";
 import { config } from "../frame.ts";
 import { VGroup, type Mobject } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { Line } from "../shapes/lines.ts";
-import { applyOptions } from "../text/glyphs.ts";
 import { angleOfVector, DOWN, interpolate, OUT, PI, range, RIGHT, toVector, UP, UR, type Point } from "../vectors.ts";
 import { Axes } from "./axes.ts";
 import { axisOf, type AxesOptions, type AxisLabelOptions } from "./coordinates.ts";

@@ -1,7 +1,6 @@
 import { finite, named, positive, refuseOptions } from "../checks.ts";
 import type { Color } from "../colors.ts";
-import { transposed } from "../geometry/decompose.ts";
-import { about, column, compose, fromColumns, mapPoint, type Matrix } from "../geometry/matrix.ts";
+import { about, column, compose, fromColumns, mapPoint, transposed, type Matrix } from "../geometry/matrix.ts";
 import { pointOfPlace, type Place } from "../mobjects/placeable.ts";
 import { Group, type MobjectOptions } from "../mobjects/mobject.ts";
 import { VMobject } from "../mobjects/vmobject.ts";

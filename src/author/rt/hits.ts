@@ -4,7 +4,7 @@ import { clock } from "../frame.ts";
 import { settled } from "../geometry/geometry.ts";
 import { host, type HitTarget, type RayHit } from "../host.ts";
 import type { Mobject } from "../mobjects/mobject.ts";
-import type { Data } from "../solids/defaults.ts";
+import type { Data } from "../solids/data.ts";
 import { Solid } from "../solids/solid.ts";
 import { plus, times, type Vector } from "../vectors.ts";
 

@@ -1,27 +1,23 @@
 // What rays are cast at, and lit by.
-import { inverseRows, fromRows } from "../../scene/affine.ts";
 import type { State } from "../animations/blending.ts";
 import { atLeast, finite, kindOf, named, positive } from "../checks.ts";
 import { placed } from "../geometry/geometry.ts";
-import { column, compose, IDENTITY, rotation, scaling, translation, type Matrix } from "../geometry/matrix.ts";
+import {
+  column,
+  compose,
+  IDENTITY,
+  inverse,
+  rotation,
+  rowsOf,
+  scaling,
+  translation,
+  type Matrix,
+} from "../geometry/matrix.ts";
 import { pointOfPlace, type Place } from "../mobjects/placeable.ts";
 import { YELLOW } from "../palette.ts";
 import { Sphere } from "../solids/shapes.ts";
 import { Solid, type SolidOptions } from "../solids/solid.ts";
-import {
-  distance,
-  dot,
-  norm,
-  normalize,
-  ORIGIN,
-  PI,
-  plus,
-  times,
-  toVector,
-  X_AXIS,
-  Y_AXIS,
-  Z_AXIS,
-} from "../vectors.ts";
+import { distance, norm, normalize, ORIGIN, PI, plus, times, toVector, X_AXIS, Y_AXIS, Z_AXIS } from "../vectors.ts";
 import type { Point, Vector } from "../vectors.ts";
 import type { Ray3D } from "./ray.ts";
 
@@ -44,8 +40,6 @@ const without = (trait: string, state: State): State => ({
   style: state.style,
   traits: { ...state.traits, [trait]: undefined },
 });
-
-const rowsOf = (matrix: Matrix): number[][] => [0, 4, 8].map((at) => matrix.slice(at, at + 4));
 
 export abstract class RTObject extends Solid {
   /** `toUnitForm` turns the scene document's shape into ManimRT's. */
@@ -77,16 +71,14 @@ export abstract class RTObject extends Solid {
 
   /** From its unit form to where it is now: four rows of four. */
   getTransform(): number[][] {
-    const undone = inverseRows(fromRows(rowsOf(this.toUnitForm))).flatMap((row) => [...row, 0]);
-    return [...rowsOf(compose(this.matrix, undone)), [0, 0, 0, 1]];
+    return [...rowsOf(compose(this.matrix, inverse(this.toUnitForm))), [0, 0, 0, 1]];
   }
 
   getInverse(): number[][] {
-    const affine = fromRows(this.getTransform());
-    const rows = inverseRows(affine);
-    if (!rows.flat().every(Number.isFinite))
+    const undoing = inverse(compose(this.matrix, inverse(this.toUnitForm)));
+    if (!undoing.every(Number.isFinite))
       throw new Error(`This ${kindOf(this)} has a scale of 0, so it has no inverse.`);
-    return [...rows.map((row) => [...row, -dot(row, affine.origin)]), [0, 0, 0, 1]];
+    return [...rowsOf(undoing), [0, 0, 0, 1]];
   }
 
   /** A copy of the ray that hits the unit form at the same t as the ray hits this. */

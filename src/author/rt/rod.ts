@@ -6,7 +6,7 @@ import { placed } from "../geometry/geometry.ts";
 import { column, fromColumns, mapPoint, type Matrix } from "../geometry/matrix.ts";
 import { UNIT_LINE } from "../geometry/outline.ts";
 import { restyled } from "../mobjects/style.ts";
-import type { Data } from "../solids/defaults.ts";
+import type { Data } from "../solids/data.ts";
 import { placement } from "../solids/placement.ts";
 import { Solid, type SolidOptions } from "../solids/solid.ts";
 import {

@@ -1,12 +1,11 @@
-import { finite, named, positive } from "../checks.ts";
-import { partOf, placed, type Geometry } from "../geometry/geometry.ts";
+import { finite, named } from "../checks.ts";
+import { placed, type Geometry } from "../geometry/geometry.ts";
 import { fromColumns } from "../geometry/matrix.ts";
 import { UNIT_LINE } from "../geometry/outline.ts";
-import { checkMobject } from "../mobjects/member.ts";
 import { Mobject, type MobjectOptions } from "../mobjects/mobject.ts";
 import { pointOfPlace, type Pivot, type Place } from "../mobjects/placeable.ts";
 import { restyled } from "../mobjects/style.ts";
-import { rulerOf, VMobject } from "../mobjects/vmobject.ts";
+import { VMobject } from "../mobjects/vmobject.ts";
 import {
   angleOfVector,
   distance,
@@ -18,13 +17,13 @@ import {
   ORIGIN,
   OUT,
   plus,
-  range,
   RIGHT,
   times,
 } from "../vectors.ts";
 import type { Point, Vector as Triple } from "../vectors.ts";
 import { ArcBetweenPoints } from "./arcs.ts";
-import { DEFAULT_TIP_LENGTH, TipableVMobject, type TipOptions } from "./tips.ts";
+import { endsAbout, lineOptions, type LineArguments } from "./ends.ts";
+import { DEFAULT_TIP_LENGTH, TipableVMobject } from "./tips.ts";
 
 export interface LineOptions extends MobjectOptions {
   start?: Place;
@@ -33,15 +32,6 @@ export interface LineOptions extends MobjectOptions {
   buff?: number;
   /** Bends it through this angle. */
   pathArc?: number;
-}
-
-/** Its two ends and then options, or options alone. */
-type LineArguments<Options> = [start: Place, end: Place, options?: Options] | [options?: Options];
-
-function lineOptions<Options extends LineOptions>([first, end, options]: LineArguments<Options>): Options {
-  return end === undefined
-    ? named((first ?? {}) as Options)
-    : { start: first, end, ...named(options ?? ({} as Options)) };
 }
 
 /** Where a line from a mobject's centre leaves it: the anchor that lies farthest that way, as in Manim. */
@@ -186,79 +176,11 @@ export class Vector extends Arrow {
   }
 }
 
-/** Evenly spread by length. On an open path one touches each end. */
-function dashesOf(path: Mobject, count: number, ratio: number): VMobject[] {
-  const { geometry, style, zIndex } = path;
-  if (!geometry) throw new Error("Only a single path can be dashed, not a group.");
-  const [ruler, whole] = [rulerOf(geometry), Object.assign(new VMobject(), { geometry })];
-  const isClosed = distance(whole.getStart(), whole.getEnd()) < 1e-6;
-  const period = ratio / count + (1 - ratio) / (isClosed ? count : count - 1 || 1);
-  return range(count).map((index) => {
-    const part = partOf(geometry, ruler.parameterAt(index * period), ruler.parameterAt(index * period + ratio / count));
-    const dash = Object.assign(new VMobject(), { geometry: part, style });
-    return zIndex ? dash.setZIndex(zIndex) : dash;
-  });
-}
-
-export class DashedVMobject extends VMobject {
-  constructor(path: VMobject, options: MobjectOptions & { numDashes?: number; dashedRatio?: number } = {}) {
-    const { numDashes = 15, dashedRatio = 0.5, zIndex = 0, ...style } = named(options);
-    super();
-    this.add(
-      ...dashesOf(checkMobject(path, "DashedVMobject"), numDashes, dashedRatio),
-      ...path.submobjects.map((tip) => tip.copy()),
-    );
-    this.setStyle(style).setZIndex(zIndex);
-  }
-}
-
-/** Its dashes are its first children. */
-export class DashedLine extends Line {
-  private readonly dashing: { length: number; ratio: number };
-
-  constructor(...all: LineArguments<LineOptions & { dashLength?: number; dashedRatio?: number }>) {
-    const { dashLength = 0.05, dashedRatio = 0.5, ...line } = lineOptions(all);
-    super(line);
-    this.dashing = { length: positive(dashLength, "dashLength"), ratio: dashedRatio };
-    this.dash();
-  }
-
-  override addTip(options?: TipOptions): this {
-    this.placeShaft(this.dashes()[0].getStart(), this.dashes().at(-1)!.getEnd());
-    return super.addTip(options).dash();
-  }
-
-  override getStart(): Triple {
-    return (this.startTip ?? this.dashes()[0]).getStart();
-  }
-
-  override getEnd(): Triple {
-    return this.tip?.getStart() ?? this.dashes().at(-1)!.getEnd();
-  }
-
-  private dashes(): VMobject[] {
-    return this.submobjects.filter((child) => child !== this.tip && child !== this.startTip) as VMobject[];
-  }
-
-  private dash(): this {
-    const { length, ratio } = this.dashing;
-    const count = Math.ceil((this.getArcLength() * ratio) / length - 1e-5);
-    const tips = [this.tip, this.startTip].filter((tip) => tip !== undefined);
-    this.submobjects = [...dashesOf(this, Math.max(2, count), ratio), ...tips];
-    this.geometry = undefined;
-    return this;
-  }
-}
-
 /** Touches `path` at the share `alpha` of its length. */
 export class TangentLine extends Line {
   constructor(path: VMobject, alpha: number, options: MobjectOptions & { length?: number } = {}) {
     const { length = 1, ...style } = named(options);
-    const half = times(
-      normalize(minus(path.pointFromProportion(alpha + 1e-3), path.pointFromProportion(alpha - 1e-3))),
-      length / 2,
-    );
-    const point = path.pointFromProportion(alpha);
-    super(minus(point, half), plus(point, half), style);
+    const direction = minus(path.pointFromProportion(alpha + 1e-3), path.pointFromProportion(alpha - 1e-3));
+    super(...endsAbout(path.pointFromProportion(alpha), direction, length), style);
   }
 }

@@ -2,8 +2,7 @@
 import { decodeSrgb } from "../../scene/maths.ts";
 import { toRgb, type Color } from "../colors.ts";
 import type { Vector } from "../vectors.ts";
-
-export type Data = Record<string, unknown>;
+import { isData, isTrack, type Data } from "./data.ts";
 
 const uv = { scale: [1, 1], offset: [0, 0] };
 const lamp = { intensity: 1, radius: 0 };
@@ -28,13 +27,7 @@ export const DEFAULTS: Record<string, Data> = {
   area: { intensity: 1, size: [1, 1] },
 };
 
-export const isData = (value: unknown): value is Data =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-export const isTrack = (value: unknown): boolean => isData(value) && "keyframes" in value;
-
 export const toLinear = (color: Color): Vector => toRgb(color).map(decodeSrgb) as Vector;
-export const encodeSrgb = (light: number): number =>
-  light <= 0.0031308 ? 12.92 * light : light === 1 ? 1 : 1.055 * light ** (1 / 2.4) - 0.055;
 
 const NAMES = ["file", "name", "id", "parent", "clip", "title", "material"];
 
@@ -51,19 +44,3 @@ export function blendable<Value>(value: Value, key = ""): Value {
   for (const name in value) if (value[name] !== undefined) full[name] = blendable(value[name], name);
   return full as Value;
 }
-
-/** Records merge, unless the change names another `type`. */
-export function merged<Value>(old: Value, change: unknown): Value {
-  if (!isData(old) || !isData(change) || isTrack(old) || isTrack(change)) return change as Value;
-  if (change.type !== undefined && change.type !== old.type) return change as Value;
-  const result: Data = { ...old };
-  for (const name in change) if (change[name] !== undefined) result[name] = merged(old[name], change[name]);
-  return result as Value;
-}
-
-/** Any of the keys, at any depth. */
-export type Changes<Value> = Value extends readonly unknown[]
-  ? Readonly<Value>
-  : Value extends object
-    ? { [Key in keyof Value]?: Changes<Value[Key]> }
-    : Value;

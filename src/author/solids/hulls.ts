@@ -2,7 +2,7 @@
 import { arcSubpath, outlineOf, SINGLE_POINT, straightSubpath, type Outline } from "../geometry/outline.ts";
 import { host } from "../host.ts";
 import { TAU, type Point } from "../vectors.ts";
-import { isTrack, type Data } from "./defaults.ts";
+import { isTrack, type Data } from "./data.ts";
 
 const ring = (y: number): Point[] => arcSubpath(1, 0, TAU, 32).map(([x, z]) => [x, y, z]);
 const through = (points: Point[]): Outline => outlineOf([straightSubpath(points)]);

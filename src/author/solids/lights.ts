@@ -4,7 +4,7 @@ import type { Color } from "../colors.ts";
 import type { Place } from "../mobjects/placeable.ts";
 import { DOWN, ORIGIN, UP, type Point } from "../vectors.ts";
 import { Aimed } from "./aimed.ts";
-import type { Changes } from "./defaults.ts";
+import type { Changes } from "./data.ts";
 
 type Kind = LightInput["type"];
 type KeysOf<Type extends Kind> = Omit<

@@ -6,7 +6,8 @@ import { about, compose, haveSameAxes, mapPoint, mixed, rotation } from "../geom
 import type { Morph, Route } from "../geometry/morph.ts";
 import { Mobject } from "../mobjects/mobject.ts";
 import { minus, ORIGIN, type Point, type Vector } from "../vectors.ts";
-import { blendable, merged, type Changes } from "./defaults.ts";
+import { merged, type Changes } from "./data.ts";
+import { blendable } from "./defaults.ts";
 
 /**
  * A solid, a light, a camera or the world. Its outline only gives it bounds, its matrix places it, and its traits are

@@ -1,4 +1,5 @@
 import * as affine from "../../scene/affine.ts";
+import { encodeSrgb } from "../../scene/maths.ts";
 import type { MaterialInput } from "../../scene/schema/materials.ts";
 import type { SceneObjectInput } from "../../scene/schema/objects.ts";
 import type { State } from "../animations/blending.ts";
@@ -8,10 +9,12 @@ import type { Bounds } from "../geometry/bounds.ts";
 import { placed, type Geometry } from "../geometry/geometry.ts";
 import { fromColumns, IDENTITY, type Matrix } from "../geometry/matrix.ts";
 import type { MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { restyled } from "../mobjects/style.ts";
 import type { Traits } from "../mobjects/traits.ts";
 import type { Vector } from "../vectors.ts";
-import { blendable, encodeSrgb, isData, isTrack, merged, type Changes, type Data } from "./defaults.ts";
+import { isData, isTrack, merged, type Changes, type Data } from "./data.ts";
+import { blendable } from "./defaults.ts";
 import { fileHull, unitHull } from "./hulls.ts";
 import { Prop } from "./prop.ts";
 
@@ -40,12 +43,11 @@ export class Solid extends Prop<SceneObjectInput> {
   constructor(object: SceneObjectInput, options: SolidOptions = {}) {
     super();
     const [matrix, { material: own, ...form }] = takePlacement(named(object));
-    const { opacity = 1, material = own as SolidOptions["material"], zIndex, ...style } = named(options);
+    const { opacity = 1, material = own as SolidOptions["material"], ...style } = named(options);
     this.geometry = placed(unitHull(form), matrix);
     this.traits = form;
     if (material !== undefined) this.setMaterial(material);
-    this.setStyle({ fillOpacity: opacity, ...style });
-    if (zIndex !== undefined) this.setZIndex(zIndex);
+    applyOptions(this, { fillOpacity: opacity, ...style });
   }
 
   /** From its unit form to the scene, as three rows of four. */
@@ -58,13 +60,13 @@ export class Solid extends Prop<SceneObjectInput> {
     const old = this.traits!.material;
     const given = typeof changes === "string" || isData(old) ? changes : { type: "phong", ...named(changes) };
     const material = blendable(merged(old, given), "material");
-    if (isData(material) && material.color !== undefined) {
-      // A plain colour is the mobject's own, so that setColor reaches it. That colour tints any other kind.
+    if (isData(material) && (given as Data).color !== undefined) {
+      // A colour that sRGB can hold is the mobject's own, so that setColor reaches it. That colour tints any other kind.
       const { color } = material;
-      const light =
-        typeof color === "number" ? [color, color, color] : Array.isArray(color) ? (color as Vector) : undefined;
-      if (light) delete material.color;
-      const fillColor: Color = light?.map(encodeSrgb) ?? [1, 1, 1];
+      const light = typeof color === "number" ? [color, color, color] : color;
+      const isPlain = Array.isArray(light) && light.every((part) => part >= 0 && part <= 1);
+      if (isPlain) delete material.color;
+      const fillColor: Color = isPlain ? light.map(encodeSrgb) : [1, 1, 1];
       this.style = restyled(this.style, { color: fillColor });
     }
     this.traits = { ...this.traits, material };

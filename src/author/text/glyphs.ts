@@ -1,7 +1,6 @@
-import { named } from "../checks.ts";
 import type { Matrix } from "../geometry/matrix.ts";
 import type { PlacedOutline } from "../host.ts";
-import type { Mobject, MobjectOptions } from "../mobjects/mobject.ts";
+import type { Mobject } from "../mobjects/mobject.ts";
 import type { Style } from "../mobjects/style.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
 
@@ -18,13 +17,6 @@ export function shapeOf({ outline, matrix }: PlacedOutline, scale: number): VMob
   shape.geometry = { outline, matrix: matrixOf(matrix, scale) };
   shape.style = INK;
   return shape;
-}
-
-/** For a mobject that gets its shapes after its constructor would have applied the options. */
-export function applyOptions(mobject: Mobject, options: MobjectOptions): void {
-  const { zIndex, ...style } = named(options);
-  if (Object.keys(style).length > 0) mobject.setStyle(style);
-  if (zIndex !== undefined) mobject.setZIndex(zIndex);
 }
 
 export function inked<Target extends Mobject>(mobject: Target): Target {

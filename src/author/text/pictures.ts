@@ -5,8 +5,9 @@ import { scaling } from "../geometry/matrix.ts";
 import { UNIT_SQUARE } from "../geometry/outline.ts";
 import { host } from "../host.ts";
 import { Mobject, VGroup, type MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
-import { applyOptions, inked, shapeOf } from "./glyphs.ts";
+import { inked, shapeOf } from "./glyphs.ts";
 
 const STROKE_WIDTHS_IN_UNIT = 100;
 

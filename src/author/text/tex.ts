@@ -2,8 +2,9 @@ import { describe, kindOf, positive, splitOptions, type WithOptions } from "../c
 import type { Color } from "../colors.ts";
 import { host, type TexGlyph, type TexRequest } from "../host.ts";
 import { VGroup, type MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
-import { applyOptions, DEFAULT_FONT_SIZE, inked, shapeOf } from "./glyphs.ts";
+import { DEFAULT_FONT_SIZE, inked, shapeOf } from "./glyphs.ts";
 import { isolating, splitAtDoubleBraces } from "./tex-splitting.ts";
 
 /** Manim sets TeX at ten of its points, 72.27 to the inch, and at size 960 makes a unit of each 72nd of an inch. */

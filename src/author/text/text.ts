@@ -2,8 +2,9 @@ import { describe, finite, named, positive, splitOptions, type WithOptions } fro
 import type { Color } from "../colors.ts";
 import { host, type TextRun } from "../host.ts";
 import { VGroup, type MobjectOptions } from "../mobjects/mobject.ts";
+import { applyOptions } from "../mobjects/options.ts";
 import { VMobject } from "../mobjects/vmobject.ts";
-import { applyOptions, DEFAULT_FONT_SIZE, inked, shapeOf } from "./glyphs.ts";
+import { DEFAULT_FONT_SIZE, inked, shapeOf } from "./glyphs.ts";
 
 export const NORMAL = "NORMAL";
 export const BOLD = "BOLD";

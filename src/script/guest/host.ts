@@ -1,10 +1,11 @@
 // Runs inside the sandbox: the `Host` that the library sees.
-import type { Host, SharedOutline } from "../../author/host.ts";
+import type { Host } from "../../author/host.ts";
+import type { Outline } from "../../scene/drawing.ts";
 import { door, stackTrace } from "./globals.ts";
 
-const outlines: SharedOutline[] = [];
+const outlines: Outline[] = [];
 
-function outlineOf(number: number): SharedOutline {
+function outlineOf(number: number): Outline {
   const words = door.outline(number);
   const [count] = new Uint32Array(words, 0, 1);
   return { subpaths: new Uint32Array(words, 4, count), points: new Float32Array(words, 4 + 4 * count) };
@@ -17,7 +18,7 @@ function ask(method: string, request: unknown): unknown {
   const { answer, warnings } = JSON.parse(reply) as { answer: unknown; warnings: string[] };
   warnings.forEach(warn);
   if (!Array.isArray(answer)) return answer;
-  for (const item of answer as ({ outline?: number | SharedOutline } | null)[]) {
+  for (const item of answer as ({ outline?: number | Outline } | null)[]) {
     if (typeof item?.outline === "number") item.outline = outlines[item.outline] ??= outlineOf(item.outline);
   }
   return answer;

@@ -1,7 +1,8 @@
 // An SVG file as filled and stroked outlines.
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import type { Paint, SvgPath } from "../../author/host.ts";
+import type { SvgPath } from "../../author/host.ts";
 import { pastLimit } from "../../formats/limits.ts";
+import type { Rgba } from "../../scene/drawing.ts";
 import type { Surroundings } from "../host.ts";
 import { SCRIPT_LIMITS } from "../limits.ts";
 import { subpathsOf } from "../outlines.ts";
@@ -11,7 +12,7 @@ import { diagonalOf, lengthOf, numbersIn, pathDataOf, type SvgElement } from "./
 import { asNonZero } from "./even-odd.ts";
 import { shareOf, targetOf, walk, type Setting, type Visitor } from "./walk.ts";
 
-const CLEAR: Paint = [0, 0, 0, 0];
+const CLEAR: Rgba = [0, 0, 0, 0];
 const LONGEST_ENTITY = 200;
 
 /** The root comes first. */
@@ -99,14 +100,14 @@ class Picture implements Visitor {
     if (isPolygon && strokeWidth > 0) this.paths.push({ ...path, fill: CLEAR });
   }
 
-  private paint(kind: "fill" | "stroke", { style, opacity }: Setting): Paint {
+  private paint(kind: "fill" | "stroke", { style, opacity }: Setting): Rgba {
     const text = style[kind] ?? (kind === "fill" ? "black" : "none");
     const server = /^url\(["']?#([^"')]*)/.exec(text)?.[1];
     const [red, green, blue, alpha] = server === undefined ? this.color(text, style.color) : this.meanOf(server);
     return [red, green, blue, alpha * opacity * shareOf(style[`${kind}-opacity`])];
   }
 
-  private color(text: string, current = "black"): Paint {
+  private color(text: string, current = "black"): Rgba {
     if (text.toLowerCase() === "none") return CLEAR;
     const paint = paintOf(text.toLowerCase() === "currentcolor" ? current : text);
     if (!paint) this.unsupported("colours that are not known");
@@ -114,12 +115,12 @@ class Picture implements Visitor {
   }
 
   /** A gradient's stops may be those of another that it names. */
-  private meanOf(id: string): Paint {
+  private meanOf(id: string): Rgba {
     this.unsupported("gradients and patterns, for which one colour stands in");
     const server = this.byId(id);
     const holder = server?.children.length === 0 ? this.byId(targetOf(server) ?? "") : server;
     const stops = (holder?.children ?? []).filter(({ name }) => name === "stop");
-    const mean: Paint = [0, 0, 0, 0];
+    const mean: Rgba = [0, 0, 0, 0];
     for (const { attributes } of stops) {
       const [red, green, blue, alpha] = this.color(attributes["stop-color"] ?? "black");
       [red, green, blue, alpha * shareOf(attributes["stop-opacity"])].forEach(

@@ -141,6 +141,20 @@ describe("looks", () => {
     expectNear([material.color, material.reflection], [[0.214041, 0.214041, 0.214041], 0.4]);
   });
 
+  test("a material's colour may be brighter than white", () => {
+    const ball = new Sphere({ material: { color: [2, 0.5, 0] } });
+    const [{ material }] = shapesAt(
+      baked((scene) => scene.add(ball)),
+      0,
+    );
+    expectNear(material.color, [2, 0.5, 0]);
+  });
+
+  test("a tint outlasts a change to the rest of a textured material", () => {
+    const ball = new Sphere({ color: RED, material: { color: { type: "checker", colors: [1, 0] } } });
+    expect(ball.setMaterial({ reflection: 0.5 }).getColor()).toEqual(manim.toRgb(RED));
+  });
+
   test("named materials, textures and colours in materials are kept", () => {
     const materials = { tiles: { color: { type: "checker", colors: [1, 0.5] } } };
     const solids = [

@@ -151,6 +151,11 @@ test("warnings have the author's line, and are given once", async () => {
   ]);
 });
 
+test("a script that is not UTF-8 is warned of at the line that loses a letter", async () => {
+  const script = Buffer.from(scriptOf("scene.add(new t.Dot());\nconsole.log('café');"), "latin1");
+  expect((await open({ "s.ts": script })).warnings).toEqual(["s.ts:4: a letter here is lost; save the file as UTF-8"]);
+});
+
 test("any damage to a script gives a scene, or a fault in that file", async () => {
   const property = fc.asyncProperty(damaged(Buffer.from(FIRST_SCRIPT)), async (bytes) => {
     const outcome = await open({ "s.ts": bytes }, QUICK).catch((error) => error);
