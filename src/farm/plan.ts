@@ -10,7 +10,8 @@ const MOST_SEGMENT_PIXELS = 2 ** 26;
 const MOST_SEGMENT_FRAMES = 120;
 /** What a stored pixel is assumed to take, with its share of the video. docs/storage.md has the measurements. */
 const PIXEL_BYTES = { flat: 0.2, smooth: 1.2, oneSample: 3, savedByDoubling: 0.25 };
-const FORMAT_FACTOR: Record<TileFormat, number> = { bytes: 1, both: 3.5 };
+/** The room that tiles take, beside the picture alone. */
+export const FORMAT_FACTOR: Record<TileFormat, number> = { bytes: 1, both: 3.5 };
 
 /** The number in the scene of one of a job's frames. */
 export const numberOf = ({ numbers }: Pick<Job, "numbers">, frame: number): number => numbers?.[frame] ?? frame;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { MemberReport } from "../../farm/member.ts";
   import { isGpu, ownerOf, TRUSTED } from "../../farm/roster.ts";
-  import { formatPixels, shareOf, volunteerName } from "../jobs/words.ts";
-  import { counted } from "../shared/words.ts";
+  import { formatPixels, volunteerName } from "../jobs/words.ts";
+  import { counted, shareOf } from "../shared/words.ts";
   import ConnectionHint from "./ConnectionHint.svelte";
   import type { Farm } from "./farm.svelte.ts";
 

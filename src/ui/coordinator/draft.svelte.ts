@@ -18,12 +18,12 @@ type Fit = Partial<Pick<Settings, "width" | "height" | "fps">>;
 const SETTLE_MS = 300;
 
 async function filesOfScene(heap: PickedFile[], index: number): Promise<PickedFile[]> {
-  const { service, stop } = startFolderThread();
+  const thread = startFolderThread();
   try {
-    await service.split(heap);
-    return (await service.filesOf(index)).files;
+    await thread.ask((service) => service.split(heap));
+    return (await thread.ask((service) => service.filesOf(index))).files;
   } finally {
-    stop();
+    thread.close();
   }
 }
 

@@ -2,6 +2,7 @@ import { wrap, type Remote } from "comlink";
 import { messageOf } from "../../farm/errors.ts";
 import type { OpenOptions } from "../../formats/index.ts";
 import type { Texts } from "../editor/texts.ts";
+import { crashOf } from "../shared/thread.ts";
 import type { News, Open, Opening } from "./opener-thread.ts";
 import { sizeOf, type PickedFile } from "./picked-files.ts";
 
@@ -44,7 +45,7 @@ export async function openAside(
   try {
     const opening = await new Promise<Opening>((resolve, reject) => {
       signal.onabort = () => resolve({ readings: [] });
-      worker.onerror = ({ message }) => reject(new Error(message || "A worker could not start. Reload the page."));
+      worker.onerror = (event) => reject(crashOf(event));
       worker.onmessage = ({ data }: MessageEvent<News>) => {
         if (data.type !== "deadline") return onNews?.(data);
         clearTimeout(deadline);

@@ -1,11 +1,13 @@
+import { Kept } from "../shared/kept.ts";
+
 /** A choice that this browser remembers. */
 export class Preference<Value extends string> {
-  readonly #key: string;
+  readonly #kept: Kept;
   #value: Value | undefined;
 
   constructor(name: string) {
-    this.#key = `tabfarm-1/${name}`;
-    this.#value = $state((localStorage.getItem(this.#key) as Value | null) ?? undefined);
+    this.#kept = new Kept(name);
+    this.#value = $state(this.#kept.get() as Value | undefined);
   }
 
   get value(): Value | undefined {
@@ -14,6 +16,6 @@ export class Preference<Value extends string> {
 
   set value(value: Value) {
     this.#value = value;
-    localStorage.setItem(this.#key, value);
+    this.#kept.set(value);
   }
 }

@@ -4,9 +4,10 @@ import { Lobby, MOST_AT_DOOR, type LobbyOptions, type Waiter } from "../../farm/
 import type { Meeting } from "../../farm/meeting.ts";
 import { doorIdentity } from "../../farm/peer-ids.ts";
 import { Switchboard } from "../../farm/peerjs.ts";
+import { Kept } from "../shared/kept.ts";
 
 /** Kept by the tab alone: a reload leaves the door open, and closing the tab shuts it. */
-const KEPT_CODE = "tabfarm-1/farm-code";
+const KEPT_CODE = new Kept("farm-code", "tab");
 
 /** The door at which lab PCs ask to be let in. */
 export class Reception {
@@ -20,13 +21,13 @@ export class Reception {
 
   /** Opens the door if it was open before a reload, or before a move to another signaling server. */
   reopen(): void {
-    const kept = sessionStorage.getItem(KEPT_CODE);
+    const kept = KEPT_CODE.get();
     if (kept) this.open(kept);
   }
 
   open(farmCode = newFarmCode()): void {
     this.close();
-    sessionStorage.setItem(KEPT_CODE, (this.farmCode = farmCode));
+    KEPT_CODE.set((this.farmCode = farmCode));
     this.lobby = new Lobby({ ...this.farm, clock, onChange: (waiting) => (this.waiting = waiting) });
     this.#switchboard = new Switchboard({
       meeting: this.farm.meeting(),
@@ -38,7 +39,7 @@ export class Reception {
   }
 
   close(): void {
-    sessionStorage.removeItem(KEPT_CODE);
+    KEPT_CODE.set(undefined);
     this.lobby?.close();
     this.#switchboard?.close();
     this.farmCode = this.lobby = this.#switchboard = undefined;

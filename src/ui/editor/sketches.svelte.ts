@@ -1,5 +1,5 @@
 // Edited scenes, kept in this browser until the user discards them.
-import { createStore, delMany, get, set, values } from "idb-keyval";
+import { createStore, del, get, set, values } from "idb-keyval";
 import type { PickedFile } from "../coordinator/picked-files.ts";
 
 export interface Sketch {
@@ -49,7 +49,7 @@ class Sketches {
   async discard(id: string): Promise<void> {
     this.all = this.all.filter((sketch) => sketch.id !== id);
     delete this.#unstored[id];
-    await Promise.all([TEXTS, FILES].map((store) => delMany([id], store)));
+    await Promise.all([TEXTS, FILES].map((store) => del(id, store)));
   }
 }
 

@@ -5,7 +5,7 @@ import type { Scene } from "../../scene/index.ts";
 import type { Draft } from "../coordinator/draft.svelte.ts";
 import type { Farm } from "../coordinator/farm.svelte.ts";
 import { posted } from "../preview/source.ts";
-import { Thread } from "../preview/thread.ts";
+import { Thread } from "../shared/thread.ts";
 import { spareBytes } from "../shared/workers.ts";
 import { Paces, type Strength } from "./paces.ts";
 import type { GaugeService } from "./thread.ts";

@@ -1,10 +1,8 @@
 import { assembleFrame } from "../../farm/frames.ts";
+import { FORMAT_FACTOR } from "../../farm/plan.ts";
 import type { DetailedSource } from "../../output/browser-encoder.ts";
 import type { Convert } from "../../output/frames.ts";
 import { poseFolder, type FarmStore, type Job, type Plan, type StoredTile } from "../../store/index.ts";
-
-/** Half floats take about this many times the room of the picture alone. */
-const BOTH_FORMATS_FACTOR = 3.5;
 
 /** Some of a job's frames, and no more of its plan than finds them, so that it is quick to send to a thread. */
 export interface Clip {
@@ -47,7 +45,7 @@ export class ClipSource implements DetailedSource {
   async losslessBytes(): Promise<number> {
     const samples = await Promise.all([0, this.count >> 1, this.count - 1].map((index) => this.#tiles(index)));
     const most = Math.max(...samples.map((tiles) => tiles.reduce((sum, { tile }) => sum + tile.length, 0)));
-    return this.clip.job.format === "both" ? most / BOTH_FORMATS_FACTOR : most;
+    return most / FORMAT_FACTOR[this.clip.job.format];
   }
 
   rgba(index: number): Promise<Uint8Array> {

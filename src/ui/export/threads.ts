@@ -1,5 +1,6 @@
-import { wrap, type Remote } from "comlink";
+import type { Remote } from "comlink";
 import { Rota } from "../../farm/rota.ts";
+import { Thread } from "../shared/thread.ts";
 import type { ExportService, News } from "./thread.ts";
 
 /** Each may hold an ffmpeg.wasm and a segment's pixels, which come to half a gigabyte. */
@@ -12,40 +13,33 @@ type Call<Result> = (service: Remote<ExportService>) => Promise<Result>;
 
 /** A thread that starts when it is needed, and gives its memory back when it is not. */
 class Seat {
-  #running?: { worker: Worker; service: Remote<ExportService> };
+  #thread?: Thread<ExportService>;
   #idle?: number;
 
   async run<Result>(call: Call<Result>, signal: AbortSignal, onNews?: (news: News) => void): Promise<Result> {
     signal.throwIfAborted();
     clearTimeout(this.#idle);
-    const { worker, service } = (this.#running ??= this.#start());
-    const ended = new AbortController();
+    const thread = (this.#thread ??= new Thread(
+      new Worker(new URL("./thread.ts", import.meta.url), { type: "module" }),
+    ));
+    // That stops a cancelled encoder at once, whatever it is doing.
+    const cancel = (): void => this.#end(signal.reason as Error);
+    signal.addEventListener("abort", cancel);
+    thread.listen(onNews);
     try {
-      return await new Promise((resolve, reject) => {
-        signal.addEventListener("abort", () => reject(signal.reason as Error), { signal: ended.signal });
-        worker.onerror = ({ message }) => reject(new Error(message || "A worker could not start. Reload the page."));
-        // Comlink's own messages have an id.
-        worker.onmessage = ({ data }: MessageEvent<News>) => "id" in data || onNews?.(data);
-        call(service).then(resolve, reject);
-      });
+      return await thread.ask(call);
     } catch (error) {
-      // That stops a cancelled encoder at once, whatever it is doing.
       this.#end();
       throw error;
     } finally {
-      ended.abort();
+      signal.removeEventListener("abort", cancel);
       this.#idle = window.setTimeout(() => this.#end(), IDLE_MS);
     }
   }
 
-  #start(): { worker: Worker; service: Remote<ExportService> } {
-    const worker = new Worker(new URL("./thread.ts", import.meta.url), { type: "module" });
-    return { worker, service: wrap<ExportService>(worker) };
-  }
-
-  #end(): void {
-    this.#running?.worker.terminate();
-    this.#running = undefined;
+  #end(reason?: Error): void {
+    this.#thread?.close(reason);
+    this.#thread = undefined;
   }
 }
 

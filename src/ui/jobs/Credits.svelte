@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Credit } from "../../farm/tally.ts";
   import { saveBlob } from "../offline/save.ts";
-  import { formatPixels, shareOf, volunteerName } from "./words.ts";
+  import { shareOf } from "../shared/words.ts";
+  import { formatPixels, volunteerName } from "./words.ts";
 
   const FEW = 5;
 

@@ -18,7 +18,7 @@
   const scenes = $derived(scenesOf(folder, farm.jobs));
   const failed = $derived(scenes.filter(({ fault }) => fault));
   const isBusy = $derived(scenes.some(isUnderWay));
-  const { service, stop } = startFolderThread();
+  const thread = startFolderThread();
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a cache, filled while the page is drawn
   const thumbnails = new Map<string, Promise<Frame>>();
   let latest: Promise<unknown> = Promise.resolve();
@@ -26,15 +26,12 @@
   let isMaking = $state(false);
   let problem = $state<string>();
 
-  $effect(() => stop);
+  $effect(() => () => thread.close());
 
   /** One at a time, since each takes a whole frame's memory. */
   function thumbnailOf(job: Job): Promise<Frame> {
-    if (!thumbnails.has(job.id))
-      thumbnails.set(
-        job.id,
-        latest.then(() => service.thumbnailOf(job)),
-      );
+    const make = (): Promise<Frame> => thread.ask((service) => service.thumbnailOf(job));
+    if (!thumbnails.has(job.id)) thumbnails.set(job.id, latest.then(make));
     latest = Promise.allSettled([latest, thumbnails.get(job.id)]);
     return thumbnails.get(job.id)!;
   }
@@ -63,7 +60,8 @@
   async function saveSheet(): Promise<void> {
     [isMaking, problem] = [true, undefined];
     try {
-      saveBlob(`${folder.name}.png`, await service.sheetOf(await Promise.all(scenes.map(entryOf))));
+      const entries = await Promise.all(scenes.map(entryOf));
+      saveBlob(`${folder.name}.png`, await thread.ask((service) => service.sheetOf(entries)));
     } catch (error) {
       problem = describeStoreFailure(error);
     }

@@ -39,9 +39,9 @@ export class Folders {
 
   /** Calls `onListed` once the scenes are known, and resolves once each is queued or has failed. */
   async add(files: PickedFile[], settings: Partial<Settings>, onListed: (id: string) => void): Promise<void> {
-    const { service, stop } = startFolderThread();
+    const thread = startFolderThread();
     try {
-      const names = await service.split(files);
+      const names = await thread.ask((service) => service.split(files));
       const id = bytesToHex(randomBytes(8));
       await this.#keep([
         ...this.all,
@@ -49,8 +49,8 @@ export class Folders {
       ]);
       onListed(id);
       for (const [at, name] of names.entries()) {
-        const outcome = await service
-          .filesOf(at)
+        const outcome = await thread
+          .ask((service) => service.filesOf(at))
           .then((group) => this.#queue(id, name, group, settings))
           .then(
             (jobId) => ({ jobId }),
@@ -65,7 +65,7 @@ export class Folders {
         await this.#keep(noted).catch(() => {});
       }
     } finally {
-      stop();
+      thread.close();
     }
   }
 

@@ -39,11 +39,11 @@ export class Viewer {
 
   /** Polling costs the same however fast tiles arrive. */
   readonly painting: Attachment<HTMLCanvasElement> = (canvas) => {
-    const { service: Screen, stop } = startScreenThread();
+    const thread = startScreenThread();
     const surface = canvas.transferControlToOffscreen();
     let isAttached = true;
     const paint = async (): Promise<void> => {
-      const screen = await new Screen(transfer(surface, [surface]), this.job);
+      const screen = await thread.ask((Screen) => new Screen(transfer(surface, [surface]), this.job));
       while (isAttached) {
         const pause = new Promise<void>((resolve) => {
           this.#wake = resolve;
@@ -58,7 +58,7 @@ export class Viewer {
     untrack(paint).catch(() => {});
     return () => {
       isAttached = false;
-      stop();
+      thread.close();
     };
   };
 

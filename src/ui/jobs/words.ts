@@ -28,9 +28,6 @@ export function formatPixels(pixels: number): string {
   return `${number} ${{ K: "k", B: "G" }[scale] ?? scale}px`;
 }
 
-export const shareOf = (part: number, whole: number): string =>
-  whole === 0 ? "–" : part > 0 && part < whole / 200 ? "<1%" : `${Math.round((100 * part) / whole)}%`;
-
 export const volunteerName = ({ name, volunteer }: { name: string; volunteer: string }): string =>
   isGpu(volunteer) ? `${name}'s GPU` : name;
 

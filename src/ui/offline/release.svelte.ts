@@ -1,6 +1,7 @@
 import { Workbox } from "workbox-window";
+import { Kept } from "../shared/kept.ts";
 
-const ACCEPTED = "tabfarm-1/accepted-release";
+const ACCEPTED = new Kept("accepted-release");
 
 /** Keeps the app for use offline. A new release waits until the user accepts it. */
 export class Release {
@@ -23,14 +24,14 @@ export class Release {
   }
 
   accept(): void {
-    localStorage.setItem(ACCEPTED, "yes");
+    ACCEPTED.set("yes");
     this.#workbox?.messageSkipWaiting();
   }
 
   /** True once, after the reload that accepting brings. */
   takeAcceptance(): boolean {
-    const wasAccepted = localStorage.getItem(ACCEPTED) !== null;
-    localStorage.removeItem(ACCEPTED);
+    const wasAccepted = ACCEPTED.get() !== undefined;
+    ACCEPTED.set(undefined);
     return wasAccepted;
   }
 }

@@ -2,8 +2,6 @@ import { findAdapter, nameOf } from "../../../worker/index.ts";
 import { Processors } from "../../farm/processors.ts";
 import { backendChoice, spareBytes, spawnThread, threadCount } from "./workers.ts";
 
-export type { Processor } from "../../farm/processors.ts";
-
 /** What this page can trace with. */
 export class Machine extends Processors {
   constructor() {

@@ -3,6 +3,9 @@ export const counted = (count: number, noun: string): string =>
 
 export const percent = (share: number): number => Math.floor(share * 100);
 
+export const shareOf = (part: number, whole: number): string =>
+  whole === 0 ? "–" : part > 0 && part < whole / 200 ? "<1%" : `${Math.round((100 * part) / whole)}%`;
+
 export function roughDuration(ms: number): string {
   const seconds = Math.ceil(ms / 1000);
   if (seconds < 90) return `${seconds} s`;

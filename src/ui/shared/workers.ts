@@ -2,10 +2,11 @@ import { BACKEND_CHOICES, type BackendChoice } from "../../../worker/index.ts";
 import { GIGABYTE } from "../../farm/memory.ts";
 import type { SpawnThread } from "../../farm/pool.ts";
 import { MOST_THREADS } from "../../farm/protocol.ts";
+import { crashOf } from "./thread.ts";
 
 export const spawnThread: SpawnThread = (onCrash) => {
   const worker = new Worker(new URL("../../../worker/browser.ts", import.meta.url), { type: "module" });
-  worker.onerror = ({ message }) => onCrash(new Error(message || "A worker could not start. Reload the page."));
+  worker.onerror = (event) => onCrash(crashOf(event));
   return { endpoint: worker, terminate: () => worker.terminate() };
 };
 

@@ -3,9 +3,9 @@
   import { parseFragment } from "../../farm/link.ts";
   import { parseMeeting } from "../../farm/meeting.ts";
   import Masthead from "../shared/Masthead.svelte";
+  import { Kept } from "../shared/kept.ts";
   import { Choices } from "./choices.svelte.ts";
   import Door from "./Door.svelte";
-  import { Kept } from "./kept.ts";
   import Work from "./Work.svelte";
 
   /** A lab PC's link stays out of its address bar and history, where the next user would find it. */

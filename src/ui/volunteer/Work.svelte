@@ -4,7 +4,7 @@
   import { REFUSALS } from "../../farm/handshake.ts";
   import type { Invitation } from "../../farm/link.ts";
   import type { Meeting } from "../../farm/meeting.ts";
-  import { counted, percent } from "../shared/words.ts";
+  import { counted, percent, shareOf } from "../shared/words.ts";
   import type { Choices } from "./choices.svelte.ts";
   import Limits from "./Limits.svelte";
   import { Visit } from "./visit.svelte.ts";
@@ -36,7 +36,6 @@
       failed: `This machine cannot render ${jobName}`,
     }[activity];
   });
-  const share = (own: number): string => (own > 0 && own < 0.005 ? "<1%" : `${Math.round(100 * own)}%`);
 
   $effect(() => {
     if (jobName !== undefined) mosaic.turnTo(jobName);
@@ -95,7 +94,7 @@
       </div>
       <div>
         <dt class="muted">Your share</dt>
-        <dd>{progress ? share(progress.own) : "–"}</dd>
+        <dd>{progress ? shareOf(progress.own, 1) : "–"}</dd>
       </div>
       <div>
         <dt class="muted">Job done</dt>

@@ -7,8 +7,8 @@ import type { Meeting } from "../../farm/meeting.ts";
 import { volunteerIdentity } from "../../farm/peer-ids.ts";
 import { Switchboard } from "../../farm/peerjs.ts";
 import { TROUBLES } from "../../farm/troubles.ts";
+import { Kept } from "../shared/kept.ts";
 import type { Choices } from "./choices.svelte.ts";
-import { Kept } from "./kept.ts";
 
 const RETRY_MS = 3000;
 /** Enough for the coordinator to reload its page. */

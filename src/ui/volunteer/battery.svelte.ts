@@ -1,4 +1,4 @@
-export const LOW_LEVEL = 0.2;
+const LOW_LEVEL = 0.2;
 
 interface BatteryManager extends EventTarget {
   charging: boolean;

@@ -1,5 +1,5 @@
+import { Kept } from "../shared/kept.ts";
 import { threadCount } from "../shared/workers.ts";
-import { Kept } from "./kept.ts";
 
 const COLOURS = "Amber Azure Coral Copper Indigo Ivory Jade Lilac Olive Ruby Silver Teal".split(" ");
 const ANIMALS = "badger crane finch fox hare heron lynx moth otter owl seal wren".split(" ");

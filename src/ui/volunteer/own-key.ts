@@ -1,5 +1,5 @@
 import { bytesToHex, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
-import { Kept } from "./kept.ts";
+import { Kept } from "../shared/kept.ts";
 
 const KEY_BYTES = 32;
 

@@ -4,12 +4,13 @@ import { formatFragment, type Invitation } from "../../farm/link.ts";
 import { directionsTo, type Meeting } from "../../farm/meeting.ts";
 import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { finishersFor } from "../../farm/pool.ts";
+import type { Processor } from "../../farm/processors.ts";
 import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus } from "../../farm/volunteer.ts";
 import { indexedDbShelf } from "../../store/shelf.ts";
-import { Machine, type Processor } from "../shared/machine.ts";
+import { Kept } from "../shared/kept.ts";
+import { Machine } from "../shared/machine.ts";
 import { Battery } from "./battery.svelte.ts";
 import type { Choices } from "./choices.svelte.ts";
-import { Kept } from "./kept.ts";
 import { Mosaic } from "./mosaic.svelte.ts";
 import { ownKeyFor } from "./own-key.ts";
 

@@ -1,4 +1,4 @@
-/** A text that this browser or tab keeps. One that forbids storage can still help; it only forgets. */
+/** A text that this browser or tab keeps. One that forbids storage only forgets. */
 export class Kept {
   readonly #key: string;
   readonly #area: "localStorage" | "sessionStorage";

@@ -1,0 +1,40 @@
+import { wrap, type Remote } from "comlink";
+
+/** A worker whose script could not be fetched gives no message. */
+export const crashOf = ({ message }: ErrorEvent): Error =>
+  new Error(message || "A worker could not start. Reload the page.");
+
+/** Comlink cannot tell that a worker has ended, so this rejects its calls. */
+export class Thread<Service> {
+  readonly #worker: Worker;
+  readonly #service: Remote<Service>;
+  readonly #unsettled = new Set<(error: Error) => void>();
+  #closedBy?: Error;
+
+  constructor(worker: Worker) {
+    this.#worker = worker;
+    this.#service = wrap(worker);
+    worker.onerror = (event) => this.close(crashOf(event));
+  }
+
+  /** Takes what the worker posts by itself. Comlink's own messages have an id. */
+  listen<News extends object>(onNews?: (news: News) => void): void {
+    this.#worker.onmessage = ({ data }: MessageEvent<News>) => "id" in data || onNews?.(data);
+  }
+
+  ask<Result>(call: (service: Remote<Service>) => Promise<Result>): Promise<Result> {
+    if (this.#closedBy) return Promise.reject(this.#closedBy);
+    return new Promise((resolve, reject) => {
+      this.#unsettled.add(reject);
+      void call(this.#service)
+        .then(resolve, reject)
+        .finally(() => this.#unsettled.delete(reject));
+    });
+  }
+
+  close(reason = new Error("The work was stopped.")): void {
+    this.#closedBy ??= reason;
+    this.#worker.terminate();
+    for (const reject of this.#unsettled) reject(reason);
+  }
+}
