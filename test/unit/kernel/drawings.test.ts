@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { encodeDrawing } from "../../../src/scene/drawing-file.ts";
 import { decodeSrgb } from "../../../src/scene/maths.ts";
@@ -8,64 +7,25 @@ import { cut, paste, wholeOf, workerBytes } from "../../../worker/index.ts";
 import { recordKernel } from "../../../worker/kernel/index.ts";
 import { compileToWgsl } from "../../../worker/lanes/wgsl/index.ts";
 import { Viewfinder } from "../../../worker/viewfinder.ts";
-import { backend, IS_ON_GPU, loadTracer } from "../../support/backend.ts";
+import { backend, loadTracer } from "../../support/backend.ts";
 import { box, circle, lines, look, moved, polygons, stillDrawing } from "../../support/drawings.ts";
-import { light, picture, pngOf, sceneOf } from "../../support/kernel-scenes.ts";
-import { ballMesh, seededRandom } from "../../support/meshes.ts";
-
-/** Each scene is a shader of its own, and those take long to compile. */
-const cpuTest = test.skipIf(IS_ON_GPU);
-
-const SQUARE = polygons(box(-1, -1, 1, 1));
-const [RED, GREEN, BLUE, WHITE, NONE] = [
-  [1, 0, 0, 1],
-  [0, 1, 0, 1],
-  [0, 0, 1, 1],
-  [1, 1, 1, 1],
-  [0, 0, 0, 0],
-];
-const half = ([red, green, blue]) => [red, green, blue, 0.5];
-const stroked = (stroke, strokeWidth, more = {}) => look({ fill: NONE, stroke, strokeWidth, ...more });
-const near = (values, digits = 3) => values.map((value) => expect.closeTo(value, digits));
-
-const from = (position, size = 8, more = {}) => ({ type: "orthographic", position, size, ...more });
-
-function stage(outlines, looks, { drawing = {}, objects = [], settings = {}, files = {}, ...document } = {}) {
-  return sceneOf(
-    {
-      camera: from([0, 0, 20]),
-      ...document,
-      settings: { width: 80, height: 80, samples: 1, ...settings },
-      objects: [...objects, { type: "drawing", file: "drawing", ...drawing }],
-    },
-    { drawing: stillDrawing(outlines, looks), ...files },
-  );
-}
-
-/** The light at points of an 80-pixel view that is 8 units wide. */
-async function probe(scene) {
-  const pixels = await light(scene);
-  return (x, y) => pixels.slice(3 * (Math.floor(40 - 10 * y) * 80 + Math.floor(40 + 10 * x))).slice(0, 3);
-}
-
-const colorsIn = (pixels) =>
-  new Set(
-    Array.from({ length: pixels.length / 3 }, (_, at) =>
-      pixels
-        .slice(3 * at, 3 * at + 3)
-        .map((part) => part.toFixed(3))
-        .join(),
-    ),
-  );
-
-async function areaOf(outlines, looks, position = [0, 0, 20]) {
-  const pixels = await light(
-    stage(outlines, looks, { camera: from(position, 4), settings: { width: 200, height: 200, samples: 16 } }),
-  );
-  return (16 * pixels.reduce((sum, part) => sum + part)) / pixels.length;
-}
-
-const HELIX = lines(Array.from({ length: 200 }, (_, at) => [Math.cos(at / 10), Math.sin(at / 10), at / 100 - 1]));
+import { light, picture, pngOf } from "../../support/kernel-scenes.ts";
+import { ballMesh } from "../../support/meshes.ts";
+import {
+  areaOf,
+  cpuTest,
+  from,
+  GREEN,
+  half,
+  HELIX,
+  near,
+  probe,
+  RED,
+  SQUARE,
+  stage,
+  stroked,
+  WHITE,
+} from "./drawing-scenes.ts";
 
 describe.each(["whitted", "path"])("under %s", (integrator) => {
   const matte = integrator === "path" ? { type: "diffuse", color: 1 } : { color: 1 };
@@ -276,169 +236,6 @@ cpuTest.each([
   ["a path beyond all numbers", [circle(3e38)], look({ matrix: moved(0, 0, 0, 3e38) }), 0],
 ])("%s has its known area, near or far", async (_, outlines, only, area) => {
   for (const z of [5, -2000]) expect(await areaOf(outlines, [only], [0, 0, z])).toBeCloseTo(area, 2);
-});
-
-cpuTest("a straight line shows from every side, and a stroke that lies flat is foreshortened", async () => {
-  const axis = [
-    [
-      lines([
-        [0, 0, -1],
-        [0, 0, 1],
-      ]),
-    ],
-    [stroked(WHITE, 0.5)],
-  ];
-  for (const side of [
-    [9, 0, 0],
-    [0, 9, 0],
-    [5, -6, 0],
-  ])
-    expect(await areaOf(...axis, side)).toBeCloseTo(1, 1.5);
-  expect(await areaOf(...axis, [0, 0, 9])).toBeCloseTo(Math.PI / 16, 2);
-  expect(await areaOf([circle()], [stroked(WHITE, 0.2)], [0, 9 * Math.sqrt(3), 9])).toBeCloseTo(0.2 * Math.PI, 2);
-});
-
-cpuTest.each([[[0, 0, 9]], [[9, 1, 0]], [[3, 4, 5]]])("a clear helix blends once, seen from %j", async (position) => {
-  const pixels = await light(
-    stage([HELIX], [stroked(half(WHITE), 0.2)], { camera: from(position, 4), settings: { width: 200, height: 200 } }),
-  );
-  expect(colorsIn(pixels)).toEqual(new Set(["0.000,0.000,0.000", "0.500,0.500,0.500"]));
-  expect(pixels.filter((part) => part > 0).length / pixels.length).toBeGreaterThan(0.07);
-});
-
-cpuTest("a stroke blends once over its fill and over itself, as a flat picture's does", async () => {
-  const bow = polygons([
-    [-2, -2],
-    [2, 2],
-    [2, -2],
-    [-2, 2],
-  ]);
-  const at = await probe(stage([bow], [look({ fill: BLUE, stroke: half(RED), strokeWidth: 0.8 })]));
-  const blend = near([decodeSrgb(0.5), 0, decodeSrgb(0.5)]);
-  expect([at(1.8, 0), at(1.1, 0), at(2.2, 0), at(0, 0.2)]).toEqual([
-    blend,
-    [0, 0, 1],
-    near([0.5, 0, 0]),
-    near([0.5, 0, 0]),
-  ]);
-});
-
-cpuTest("paths in one plane layer in painting order, from either side and over a floor", async () => {
-  const small = (x, y) => moved(x, y, 0, 0.3);
-  const looks = [
-    look({ fill: GREEN, order: 3, matrix: moved(0, 0, 0, 2) }),
-    look({ fill: RED, order: 1, matrix: small(0, 0) }),
-    stroked(RED, 0.3, { outline: 1, order: 2 }),
-    look({ fill: half(WHITE), order: 5, matrix: moved(0, 0, 0, 30) }),
-    look({ fill: RED, order: 2, matrix: small(0.3, 0.2) }),
-  ];
-  const top = [look({ fill: BLUE, order: 4, matrix: moved(0, 0, 0, 2.5) })];
-  const angle = fc.integer({ min: -70, max: 70 });
-  const holds = async (x, y, z, side, isCovered) => {
-    const rotate = [x, y * 0.5, z];
-    const floor = { type: "group", rotate, children: [{ type: "plane", rotate: [90, 0, 0] }] };
-    const scene = stage(
-      [
-        SQUARE,
-        lines([
-          [-1, 0.4],
-          [1, -0.5],
-        ]),
-      ],
-      isCovered ? [...looks, ...top] : looks,
-      {
-        camera: { position: [0, 0, 40 * side], fov: 1 },
-        settings: { width: 40, height: 40 },
-        drawing: { rotate },
-        objects: [floor],
-      },
-    );
-    const pale = decodeSrgb(0.5).toFixed(3);
-    expect(colorsIn(await light(scene))).toEqual(
-      new Set([isCovered ? `${pale},${pale},1.000` : `${pale},1.000,${pale}`]),
-    );
-  };
-  await fc.assert(fc.asyncProperty(angle, angle, angle, fc.constantFrom(1, -1), fc.boolean(), holds), {
-    seed: 1,
-    numRuns: 12,
-  });
-});
-
-cpuTest("seen head on, any paths over an opaque one are the flat integrator's picture", async () => {
-  const random = seededRandom(5);
-  const some = (length, size = 1, least = 0) => Array.from({ length }, () => least + size * random());
-  // Smooth, because a corner at the very limit of mitres may go either way.
-  function scribble(curves) {
-    const points = some(3 * (3 * curves + 1), 7, -3.5).map((part, at) => (at % 3 === 2 ? 0 : part));
-    const isJoin = (at) => at % 9 < 3 && at > 3 && at < 9 * curves;
-    const smooth = (part, at) => (isJoin(at) ? (points[at - 3] + points[at + 3]) / 2 : part);
-    return { points: Float32Array.from(points, smooth), subpaths: Uint32Array.of(curves) };
-  }
-  for (let round = 0; round < 4; round++) {
-    const outlines = [SQUARE, scribble(1), scribble(3), scribble(9), lines([some(2, 3), some(2, -3)]), circle(2)];
-    const looks = outlines.map((_, outline) =>
-      outline === 0
-        ? look({ matrix: moved(0, 0, 0, 9), fill: [0.2, 0.3, 0.4, 1] })
-        : look({
-            outline,
-            fill: some(4),
-            stroke: some(4),
-            strokeWidth: 0.4 * random(),
-            part: [0, Math.min(1, 0.4 + random())],
-          }),
-    );
-    const size = { width: 200, height: 200, samples: 4 };
-    const [flat, traced] = await Promise.all(
-      ["flat", "whitted"].map((integrator) => picture(stage(outlines, looks, { settings: { ...size, integrator } }))),
-    );
-    // At an edge they differ, because samples are averaged as light.
-    const isInside = (at) =>
-      [-804, -800, -796, -4, 4, 796, 800, 804].every((step) => flat.rgba[at + step] === flat.rgba[at]);
-    const inside = [...Array(200 * 200).keys()].filter((pixel) =>
-      [0, 1, 2].every((channel) => isInside(4 * pixel + channel)),
-    );
-    const differs = (pixel) =>
-      [0, 1, 2].some((channel) => Math.abs(flat.rgba[4 * pixel + channel] - traced.rgba[4 * pixel + channel]) > 1);
-    expect(inside.length).toBeGreaterThan(25_000);
-    expect(inside.filter(differs)).toEqual([]);
-  }
-});
-
-cpuTest("paths in different planes go by depth, whatever their order", async () => {
-  const looks = [look({ fill: RED, matrix: moved(0, 0, 0.01) }), look({ fill: GREEN })];
-  expect((await probe(stage([SQUARE], looks)))(0, 0)).toEqual([1, 0, 0]);
-  expect((await probe(stage([SQUARE], looks, { camera: from([0, 0, -20]) })))(0, 0)).toEqual([0, 1, 0]);
-});
-
-cpuTest("a face with no material has the shading of a flat picture", async () => {
-  const face = look({ fill: [0.2, 0.2, 0.7, 1], isShaded: true });
-  const shade = 0.5 * (10 / Math.hypot(7, 9, 10)) ** 3;
-  const expected = [0.2, 0.2, 0.7].map((part) => decodeSrgb(part + shade));
-  expect((await probe(stage([SQUARE], [face])))(0, 0)).toEqual(near(expected));
-});
-
-/** A lumpy ball of warped faces with curved edges. */
-function ballOfFaces(across, down) {
-  const point = (u, v) => {
-    const [turn, tilt] = [(2 * Math.PI * (u % across)) / across, (Math.PI * v) / down];
-    const ring = v === 0 || v === down ? 0 : Math.sin(tilt) * (1 + 0.2 * Math.sin(3 * turn + 5 * tilt));
-    return [ring * Math.cos(turn), ring * Math.sin(turn), Math.cos(tilt)];
-  };
-  return Array.from({ length: across * down }, (_, face) => {
-    const { points, subpaths } = polygons(box(0, 0, 3, 3));
-    const [u, v] = [3 * (face % across), 3 * Math.floor(face / across)];
-    const warped = Array.from({ length: 13 }, (_, at) => point((u + points[3 * at]) / 3, (v + points[3 * at + 1]) / 3));
-    return { points: Float32Array.from(warped.flat()), subpaths };
-  });
-}
-
-test("no ray slips between the faces of a surface", async () => {
-  const faces = ballOfFaces(48, 32);
-  const looks = faces.map((_, outline) => look({ outline, isShaded: true, fill: [0, 0, 0, 1] }));
-  const camera = { position: [0.1, 0.05, 0], target: [1, 1, 1], fov: 150 };
-  const settings = { width: 300, height: 300, samples: IS_ON_GPU ? 1 : 8 };
-  const pixels = await light(stage(faces, looks, { camera, sky: 1, settings, drawing: { material: {} } }));
-  expect(pixels.filter((part) => part > 0)).toEqual([]);
 });
 
 cpuTest("strokes too intricate for their room are drawn more coarsely", async () => {
