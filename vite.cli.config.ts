@@ -5,7 +5,7 @@ import manifest from "./package.json" with { type: "json" };
 import { authorLibrary } from "./scripts/author-library.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 
-const ENTRIES = ["tabfarm", "trace-thread", "ffmpeg-thread", "gpu-process", "watch-thread"];
+const ENTRIES = ["tabfarm", "trace-thread", "picture-thread", "ffmpeg-thread", "gpu-process", "watch-thread"];
 const { dependencies, optionalDependencies } = manifest;
 
 /** What a small render loads, each with all it imports that no earlier one has. Every further file costs a millisecond. */
@@ -15,6 +15,7 @@ const CHUNKS = {
   scene: /src\/scene\/(index|mesh|drawing-file|images\/index)\.ts$/,
   opening: /src\/(cli\/scene-files|formats\/minirt\/index)\.ts$/,
   tracing: /worker\/index\.ts$|comlink/,
+  pictures: /src\/cli\/picture-work\.ts$/,
   rendering: /src\/cli\/render\.ts$/,
 };
 const groups = Object.entries(CHUNKS).map(([name, test]) => ({ name, test }));

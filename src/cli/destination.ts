@@ -27,7 +27,9 @@ export interface Destination {
 
 export const isOutputName = (name: string): boolean => extname(name).toLowerCase() in FORMATS;
 
-export const isImageFormat = (format: Destination["format"]): format is "png" | "jpeg" | "exr" =>
+export type ImageKind = "png" | "jpeg" | "exr";
+
+export const isImageFormat = (format: Destination["format"]): format is ImageKind =>
   format === "png" || format === "jpeg" || format === "exr";
 
 /** As YOPyRa names its frames: out.jpg becomes out000.jpg. */

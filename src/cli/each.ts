@@ -8,9 +8,9 @@ import { Disk } from "./disk.ts";
 import { EachOutput } from "./each-output.ts";
 import { speakOf, tell, tellError } from "./events.ts";
 import { counted, explain } from "./messages.ts";
+import { deflate } from "./picture-work.ts";
 import { Posters } from "./posters.ts";
 import { carryOut, jobFor, openOptionsOf, type RenderOptions } from "./render.ts";
-import { deflate } from "./save.ts";
 import { openGroup } from "./scene-files.ts";
 import { WorkFolder } from "./work-folder.ts";
 

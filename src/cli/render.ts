@@ -10,6 +10,7 @@ import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
 import { KeptWork } from "./kept-work.ts";
 import { counted } from "./messages.ts";
+import { PictureThreads, pictureThreadsFor } from "./picture-threads.ts";
 import { formatSeconds, Progress, rounded } from "./progress.ts";
 import { save } from "./save.ts";
 import { openFromDisk, type FileOptions, type SceneOnDisk } from "./scene-files.ts";
@@ -43,6 +44,7 @@ export interface RenderJob {
   format: "bytes" | "halves";
   destination: Destination;
   folder: WorkFolder;
+  pictures: PictureThreads;
   /** Counts the frames' pixels. */
   progress: Progress;
   save(this: void, source: FrameSource, work?: KeptWork): Promise<void>;
@@ -130,6 +132,7 @@ export async function jobFor(
 
   const progress = new Progress(frames.length * areaOf(settings), !options.each);
   const format = destination.format === "exr" ? "halves" : "bytes";
+  const pictures = new PictureThreads(pictureThreadsFor(areaOf(settings), frames.length, options));
   return {
     name: opened.file,
     scene: { ...opened.scene, document },
@@ -137,8 +140,9 @@ export async function jobFor(
     format,
     destination,
     folder,
+    pictures,
     progress,
-    save: (source, work) => save(source, destination, { frames, folder, work, ...encoding }),
+    save: (source, work) => save(source, destination, { frames, folder, pictures, work, ...encoding }),
   };
 }
 
@@ -158,7 +162,7 @@ export async function carryOut(job: RenderJob, options: RenderOptions): Promise<
   const { width, height, frames } = factsOf(job);
   tell({ type: "start", file: name, width, height, frames });
   const draw = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
-  const source = await draw(job, options).finally(progress.clear);
+  const source = await draw(job, options).finally(() => (progress.clear(), job.pictures.close()));
   const [mine, count] = [new Set(job.frames), frameCount(scene.document.settings)];
   job.folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
 

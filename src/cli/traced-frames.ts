@@ -4,6 +4,7 @@ import { shutterInstants, type SceneDocument } from "../scene/index.ts";
 import { Dealer, type Pool, type Tally } from "./dealer.ts";
 import { KeptRows } from "./kept-rows.ts";
 import type { KeptWork } from "./kept-work.ts";
+import { isBlack } from "./picture-work.ts";
 import { raysPerPixel } from "./tracers.ts";
 
 /** Some tens of milliseconds: long enough to hide a message, short enough to share out evenly. */
@@ -47,13 +48,6 @@ function tileFor(document: SceneDocument, { frames, tileSide }: Plan, threads: n
   return { width: BAND_ROWS * Math.ceil(pixels / BAND_ROWS / BAND_ROWS), height: BAND_ROWS };
 }
 
-export function isBlack({ buffer, byteOffset, length }: Uint8Array, pixelBytes: number): boolean {
-  const words = new Int32Array(buffer, byteOffset, length / 4);
-  const [even, odd] = pixelBytes === 4 ? [0xff_ffff, 0xff_ffff] : [-1, 0xffff];
-  for (let at = 0; at < words.length; at++) if (words[at] & (at & 1 ? odd : even)) return false;
-  return true;
-}
-
 /** The chosen frames of a scene, each traced when it is asked for. */
 export class TracedFrames implements FrameSource {
   readonly width: number;
@@ -66,7 +60,7 @@ export class TracedFrames implements FrameSource {
   /** Whether every frame so far has been black from edge to edge. */
   allBlack = true;
   private readonly frames: number[];
-  private readonly pixelBytes: number;
+  private readonly format: Plan["format"];
   private readonly rows: KeptRows;
   private latest?: { pose: string; convert?: Convert; bytes: Promise<Uint8Array> };
 
@@ -80,8 +74,8 @@ export class TracedFrames implements FrameSource {
     ({ width: this.width, height: this.height, fps: this.fps, transparent: this.isTransparent } = document.settings);
     this.frames = plan.frames;
     this.count = plan.frames.length;
-    this.pixelBytes = PIXEL_WORDS[plan.format] * 4;
-    const framesThatFit = Math.floor(BYTES_IN_HAND / (areaOf(this) * this.pixelBytes));
+    this.format = plan.format;
+    const framesThatFit = Math.floor(BYTES_IN_HAND / (areaOf(this) * PIXEL_WORDS[plan.format] * 4));
     this.parallelism = Math.max(2, Math.min(tracers.size + 2, framesThatFit));
     const [tile, { settings }] = [tileFor(document, plan, tracers.size), document];
     const layout = { frame: settings, tile, format: plan.format, isDenoised: isDenoised(settings) };
@@ -103,7 +97,7 @@ export class TracedFrames implements FrameSource {
   private async trace(index: number, convert?: Convert): Promise<Uint8Array> {
     const resumption = { bands: await this.rows.load(index), onTraced: this.rows.listener(index) };
     const rgba = await this.dealer.trace(this.frames[index], resumption);
-    this.allBlack &&= isBlack(rgba, this.pixelBytes);
+    this.allBlack &&= isBlack(rgba, this.format);
     if (!convert) return rgba;
     const converted = convert(rgba);
     this.dealer.recycle(rgba);

@@ -139,9 +139,13 @@ export class Inspector {
     const [tiles, isWhole, isFromGpu] = [[...tail.tiles], this.#tracesAll(batch), isGpu(batch.volunteer)];
     const chosen = isWhole || tail.isInherited ? tiles : this.#sampler.tilesAmong(tiles);
     Object.assign(tail, { open: { ...batch, number: batch.number + 1 }, sinceMs: clock.nowMs(), isInherited: false });
+    // With fewer tiles than samples, each would be unpacked several times.
+    const unpacked = tiles.length < chosen.length ? new Map<MadeTile, Promise<Layers | undefined>>() : undefined;
     const sample = (tile: MadeTile, index: number, settle: (isRight: boolean) => void): (() => void) => {
       const read = async (): Promise<Layers | undefined> => {
-        const layers = await this.#read(tile);
+        const reading = unpacked?.get(tile) ?? this.#read(tile);
+        unpacked?.set(tile, reading);
+        const layers = await reading;
         return layers && !isWhole ? cropped(layers, this.#sampler.regionIn(layers[0], index % 2 === 0)) : layers;
       };
       const onVerdict = (isRight: boolean, traceMs: number): void => {

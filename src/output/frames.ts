@@ -9,6 +9,8 @@ export interface FrameSource {
   isTransparent?: boolean;
   /** How many frames are worth asking for at once. */
   parallelism?: number;
+  /** Whether it keeps nothing of the frames that it gives, so that they may be moved to another thread. */
+  givesAway?: boolean;
   /** Row by row from the top; half floats, if they are for EXR. Its bytes are left as they are. Each frame is asked for once, unless an encoder fails. */
   rgba(index: number): Promise<Uint8Array>;
   /** In place of converting `rgba`, for a source that can then spare itself work or memory. */
@@ -18,8 +20,6 @@ export interface FrameSource {
 export interface Frame extends Pick<FrameSource, "width" | "height" | "isTransparent"> {
   rgba: Uint8Array;
 }
-
-export type EncodeImage = (frame: Frame) => Promise<Uint8Array>;
 
 export async function frameOf(source: FrameSource, index: number): Promise<Frame> {
   const { width, height, isTransparent } = source;
@@ -72,6 +72,8 @@ export function overBlack(rgba: Uint8Array): Uint8Array<ArrayBuffer> {
   }
   return new Uint8Array(opaque.buffer);
 }
+
+export const opaqueOf = ({ rgba, isTransparent }: Frame): Uint8Array => (isTransparent ? overBlack(rgba) : rgba);
 
 export interface Reading {
   signal?: AbortSignal;

@@ -31,31 +31,28 @@ function assemble(chunks: [type: string, data: Uint8Array][]): Bytes {
   return file;
 }
 
-function writeRgbaDifference(out: Bytes, start: number, row: Uint8Array, above: Uint8Array): void {
-  for (let at = 0; at < row.length; at++) out[start + at] = row[at] - above[at];
-}
+/** Subtracts byte from byte, with no borrow between them. */
+const difference = (a: number, b: number): number => ((a | 0x80808080) - (b & 0x7f7f7f7f)) ^ ((a ^ ~b) & 0x80808080);
 
-function writeRgbDifference(out: Bytes, start: number, row: Uint8Array, above: Uint8Array): void {
-  for (let from = 0, to = start; from < row.length; from += 4, to += 3) {
-    out[to] = row[from] - above[from];
-    out[to + 1] = row[from + 1] - above[from + 1];
-    out[to + 2] = row[from + 2] - above[from + 2];
+/** Writes four bytes of each pixel, so with a `step` of three each alpha is written over. */
+function writeRow(rows: DataView, to: number, step: number, pixels: DataView, from: number, rowBytes: number): void {
+  for (let at = from; at < from + rowBytes; at += 4, to += step) {
+    const above = from === 0 ? 0 : pixels.getInt32(at - rowBytes, true);
+    rows.setInt32(to, difference(pixels.getInt32(at, true), above), true);
   }
 }
 
 /** Gives each row as its difference from the row above. */
 function filteredRows({ width, height, rgba, isTransparent }: Frame): Bytes {
-  const stride = 1 + width * (isTransparent ? 4 : 3);
-  const writeDifference = isTransparent ? writeRgbaDifference : writeRgbDifference;
-  const out = new Uint8Array(stride * height);
-  let above: Uint8Array = new Uint8Array(width * 4);
+  const step = isTransparent ? 4 : 3;
+  const stride = 1 + width * step;
+  const rows = new DataView(new ArrayBuffer(stride * height + 1));
+  const pixels = new DataView(rgba.buffer, rgba.byteOffset, rgba.length);
   for (let y = 0; y < height; y++) {
-    const row = rgba.subarray(y * width * 4, (y + 1) * width * 4);
-    out[y * stride] = UP_FILTER;
-    writeDifference(out, y * stride + 1, row, above);
-    above = row;
+    rows.setUint8(y * stride, UP_FILTER);
+    writeRow(rows, y * stride + 1, step, pixels, y * width * 4, width * 4);
   }
-  return out;
+  return new Uint8Array(rows.buffer, 0, stride * height);
 }
 
 export async function encodePng(image: Frame, deflate: Deflate = deflateWithStream): Promise<Bytes> {

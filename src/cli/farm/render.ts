@@ -26,9 +26,9 @@ async function begin(farm: Farm, given: RenderJob, options: FarmOptions): Promis
   return running;
 }
 
-async function write(running: RunningJob, { format, save }: RenderJob): Promise<StoredFrames> {
+async function write(running: RunningJob, { format, pictures, save }: RenderJob): Promise<StoredFrames> {
   for (;;) {
-    const source = new StoredFrames(running, format);
+    const source = new StoredFrames(running, format, pictures);
     try {
       await save(source);
       return source;

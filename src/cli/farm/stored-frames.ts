@@ -1,8 +1,7 @@
-import { PIXEL_WORDS } from "../../../worker/index.ts";
-import { readFrame } from "../../farm/frames.ts";
 import type { FrameSource } from "../../output/frames.ts";
+import type { PictureThreads } from "../picture-threads.ts";
+import type { PictureWork } from "../picture-work.ts";
 import type { RenderJob } from "../render.ts";
-import { isBlack } from "../traced-frames.ts";
 import type { RunningJob } from "./running-job.ts";
 
 /**
@@ -15,6 +14,8 @@ export class StoredFrames implements FrameSource {
   readonly fps: number;
   readonly count: number;
   readonly isTransparent: boolean;
+  readonly parallelism: number;
+  readonly givesAway = true;
   /** Whether every frame so far has been black from edge to edge. */
   allBlack = true;
   /** Whether frames that it gave may since have been traced again. */
@@ -24,7 +25,9 @@ export class StoredFrames implements FrameSource {
   constructor(
     private readonly running: RunningJob,
     private readonly format: RenderJob["format"],
+    private readonly pictures: PictureThreads,
   ) {
+    this.parallelism = Math.max(2, pictures.count);
     ({ width: this.width, height: this.height, fps: this.fps } = running.status.job);
     ({ frames: this.count, isTransparent: this.isTransparent } = running.status.job);
   }
@@ -40,10 +43,13 @@ export class StoredFrames implements FrameSource {
       this.isStale = true;
       throw new Error("some frames were traced again after they were written");
     }
-    const read = (): Promise<Uint8Array> => readFrame(store, job, running.plan, frame, this.format);
+    const read = async (): ReturnType<PictureWork["assemble"]> => {
+      const tiles = await store.tiles(running.plan, frame);
+      return this.pictures.run((work) => work.assemble(job, frame, tiles, this.format));
+    };
     // It may be thrown out while it is being read.
-    const rgba = await read().catch(() => running.until(() => running.isFinished).then(read));
-    this.allBlack &&= isBlack(rgba, PIXEL_WORDS[this.format] * 4);
+    const { rgba, isBlack } = await read().catch(() => running.until(() => running.isFinished).then(read));
+    this.allBlack &&= isBlack;
     return rgba;
   }
 }

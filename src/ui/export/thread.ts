@@ -6,7 +6,7 @@ import { encodeExr } from "../../output/exr.ts";
 import { JPEG_QUALITIES, type ImageFormat, type Quality, type VideoChoice } from "../../output/formats.ts";
 import { frameOf } from "../../output/frames.ts";
 import { codingOf, joinMp4 } from "../../output/join-mp4.ts";
-import { encodeJpegInPage } from "../../output/jpeg.ts";
+import { encodeJpegInPage } from "../../output/jpeg-in-page.ts";
 import { pageEncoder } from "../../output/page-encoder.ts";
 import { encodePng } from "../../output/png.ts";
 import type { Part } from "../../output/segmented.ts";

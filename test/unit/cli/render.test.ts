@@ -1,5 +1,6 @@
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { pictureThreadsFor } from "../../../src/cli/picture-threads.ts";
 import { decodeImage } from "../../../src/scene/images/index.ts";
 import { hasSystemFfmpeg, inspectVideo } from "../../support/video.ts";
 import { BALL_RT, example, workspace } from "./support.ts";
@@ -44,6 +45,14 @@ test("one frame to a plain name writes just that file, and nothing to standard o
   // Lit at 51.3° from the side: 0.8 × 0.7 × cos + ambient, with a faint highlight.
   const middle = (10 * 40 + 20) * 4;
   expect([width, height, ...rgba.subarray(middle, middle + 3)]).toEqual([40, 20, 93, 4, 4]);
+});
+
+test.each(["png", "jpg", "exr"])("%s files are the same when threads of their own encode them", async (kind) => {
+  const { run, read, list } = workspace({ "a.rt": BALL_RT });
+  expect([1, 4].map((threads) => pictureThreadsFor(2048 * 2048, 4, { threads }))).toEqual([0, 2]);
+  for (const threads of [1, 4])
+    await run(`render a.rt --size 2048x2048 --turntable 1 --fps 4 --threads ${threads} -o ${threads}/%d.${kind}`);
+  expect(list("4").map((name) => read(`4/${name}`).equals(read(`1/${name}`)))).toEqual(Array(4).fill(true));
 });
 
 test("a turntable makes a still into frames, which a zip holds under their numbers", async () => {

@@ -1,0 +1,40 @@
+// The work on a whole picture that comes after tracing. Any thread can do it.
+import { promisify } from "node:util";
+import { deflate as zlibDeflate } from "node:zlib";
+import { transfer } from "comlink";
+import { PIXEL_WORDS } from "../../worker/index.ts";
+import type { assembleFrame } from "../farm/frames.ts";
+import type { Deflate } from "../output/deflate.ts";
+import type { Frame } from "../output/frames.ts";
+import { encodePng } from "../output/png.ts";
+import type { ImageKind } from "./destination.ts";
+
+/** Higher levels take several times as long, for files about a tenth smaller. */
+export const deflate: Deflate = (bytes) => promisify(zlibDeflate)(bytes, { level: 2, chunkSize: 1 << 20 });
+
+export function isBlack({ buffer, byteOffset, length }: Uint8Array, format: "bytes" | "halves" = "bytes"): boolean {
+  const words = new Int32Array(buffer, byteOffset, length / 4);
+  const [even, odd] = PIXEL_WORDS[format] === 1 ? [0xff_ffff, 0xff_ffff] : [-1, 0xffff];
+  for (let at = 0; at < words.length; at++) if (words[at] & (at & 1 ? odd : even)) return false;
+  return true;
+}
+
+const ENCODERS = {
+  png: (frame) => encodePng(frame, deflate),
+  jpeg: async (frame, quality) => (await import("../output/jpeg.ts")).encodeJpeg(frame, quality),
+  exr: async (frame) => (await import("../output/exr.ts")).encodeExr(frame, deflate),
+} satisfies Record<ImageKind, (frame: Frame, jpegQuality: number) => Promise<Uint8Array<ArrayBuffer>>>;
+
+export const pictureWork = {
+  async encode(kind: ImageKind, frame: Frame, jpegQuality: number): Promise<Uint8Array> {
+    const file = await ENCODERS[kind](frame, jpegQuality);
+    return transfer(file, [file.buffer]);
+  },
+
+  async assemble(...task: Parameters<typeof assembleFrame>): Promise<{ rgba: Uint8Array; isBlack: boolean }> {
+    const rgba = (await import("../farm/frames.ts")).assembleFrame(...task);
+    return transfer({ rgba, isBlack: isBlack(rgba, task[3]) }, [rgba.buffer]);
+  },
+};
+
+export type PictureWork = typeof pictureWork;
