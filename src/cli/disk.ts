@@ -4,8 +4,8 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import {
   FILE_LIMITS,
   isHidden,
+  isWantedInHeap,
   isWantedName,
-  isZipName,
   lazyFile,
   OpenSceneError,
   overLimit,
@@ -81,7 +81,7 @@ export class Disk {
     });
     return gathered(paths, (path) => {
       if (!statSync(path).isDirectory()) return [fileAt(path, () => this.read(path))];
-      const names = this.namesIn(path, (name) => isWantedName(name) || isZipName(name));
+      const names = this.namesIn(path, isWantedInHeap);
       return names.map((name) => fileAt(name, () => this.readWithin(path, name)));
     });
   }

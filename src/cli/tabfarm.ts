@@ -41,7 +41,7 @@ const sceneCommand = (name: string): Command =>
     )
     .option("--json", "tell progress, warnings, errors and the result as lines of JSON on standard output")
     .addOption(choice("--dialect <name>", "how to read a .rt file, instead of guessing", DIALECTS))
-    .option("--lenient", "skip a .rt file's private extensions, with a warning for each")
+    .option("--lenient", "skip a .rt file's private extensions and a model's missing textures, with warnings")
     .option("--script-seconds <limit>", "how long a script may run", decimal(0.01, 86_400))
     .option("--clip <name>", "which of a model's competing animations plays")
     .option("--camera <name>", 'which of a model\'s cameras to look through, or "auto" to frame it')

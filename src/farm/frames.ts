@@ -24,8 +24,7 @@ export function assembleFrame(
   format: keyof typeof DECODERS = "bytes",
   spare?: Uint8Array<ArrayBuffer>,
 ): Uint8Array<ArrayBuffer> {
-  const grid = new Grid(job);
-  if (grid.gaps(tiles.map(({ region }) => grid.spanOf(region))).length > 0) {
+  if (!new Grid(job).isCoveredBy(tiles.map(({ region }) => region))) {
     throw new Error(`Part of frame ${numberOf(job, frame)} is not stored. Open the scene and render it again.`);
   }
   const whole = { region: wholeOf(job), pixels: spare ?? new Uint8Array(areaOf(job) * PIXEL_WORDS[format] * 4) };

@@ -89,6 +89,14 @@ export class Grid {
     return gaps;
   }
 
+  gapsBetween(regions: Region[]): Span[] {
+    return this.gaps(regions.map((region) => this.spanOf(region)));
+  }
+
+  isCoveredBy(regions: Region[]): boolean {
+    return this.gapsBetween(regions).length === 0;
+  }
+
   #bandOf(row: number): { top: number; tall: number } {
     const top = row - (row % this.#bandRows);
     return { top, tall: Math.min(this.#bandRows, this.#rows - top) };

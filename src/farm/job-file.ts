@@ -17,9 +17,7 @@ async function* recordsOf(store: FarmStore, job: Job, onProgress: (share: number
   const grid = new Grid(job);
   const firstFrames = new Map(plan.poses.map((pose, frame) => [pose, frame] as const).reverse());
   const begun = [...firstFrames].filter(([pose]) => regionsOf(pose).length > 0).map(([, frame]) => frame);
-  const whole = begun.filter(
-    (frame) => grid.gaps(regionsOf(plan.poses[frame]).map((r) => grid.spanOf(r))).length === 0,
-  );
+  const whole = begun.filter((frame) => grid.isCoveredBy(regionsOf(plan.poses[frame])));
   const kept = whole.filter((frame) => plan.kept?.[plan.poses[frame]]);
   const { name, kernel, format, keepsOnlyVideo = false, isExact = false, manifest, numbers } = job;
   yield { type: "job", name, kernel, format, keepsOnlyVideo, isExact, manifest, numbers, whole, kept };

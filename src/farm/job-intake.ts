@@ -36,8 +36,8 @@ class Intake {
   /** This kernel can neither check nor patch another's frame, so one that would need either is traced afresh. */
   async takeForeignFrame(record: RecordOf<"frame">): Promise<void> {
     const tiles = this.#soundTiles(record);
-    const gaps = this.#grid.gaps(tiles.map(({ region }) => this.#grid.spanOf(region)));
-    if (gaps.length > 0 || !tiles.every(({ isChecked }) => isChecked)) return;
+    const isWhole = this.#grid.isCoveredBy(tiles.map(({ region }) => region));
+    if (!isWhole || !tiles.every(({ isChecked }) => isChecked)) return;
     await this.#put({ ...record, tiles });
     this.kept.add(record.frame);
   }

@@ -103,8 +103,8 @@ export class Ledger {
       // An open frame's other gaps are already leased or waiting. A whole one may have lost a segment instead of tiles.
       const lost =
         entry.cellsLeft === 0
-          ? this.#gapsIn(regionsOf(pose))
-          : this.grid.gaps(this.#gapsIn(dropped.get(poseFolder(plan, pose)) ?? []));
+          ? this.grid.gapsBetween(regionsOf(pose))
+          : this.grid.gaps(this.grid.gapsBetween(dropped.get(poseFolder(plan, pose)) ?? []));
       this.#owe(entry, cellsIn(lost));
       return lost.map((span) => ({ frame: entry.frame, span }));
     });
@@ -127,7 +127,7 @@ export class Ledger {
     const pose = this.plan.poses[frame];
     let entry = this.#entries.get(pose);
     if (!entry) {
-      const gaps = this.#gapsIn(regionsOf(pose));
+      const gaps = this.grid.gapsBetween(regionsOf(pose));
       if (gaps.length > 0) missing.set(frame, gaps);
       this.#entries.set(pose, (entry = { frame, cellsLeft: cellsIn(gaps), copies: 0 }));
       this.#cellsLeft += entry.cellsLeft;
@@ -141,10 +141,6 @@ export class Ledger {
     return this.#byFrame[frame];
   }
 
-  #gapsIn(regions: Region[]): Span[] {
-    return this.grid.gaps(regions.map((region) => this.grid.spanOf(region)));
-  }
-
   #owe(entry: Entry, cells: number): void {
     if (entry.cellsLeft === 0) this.#framesDone -= entry.copies;
     entry.cellsLeft += cells;
@@ -156,6 +152,6 @@ export class Ledger {
     const { job, store, plan } = this;
     if (job.frames === 1 || areaOf(job) > MOST_COMPACTED_PIXELS) return;
     // With no room for it the tiles stay as they are, and the next reading tries again.
-    await store.compact(job, plan, frame, (regions) => this.#gapsIn(regions).length === 0).catch(() => {});
+    await store.compact(job, plan, frame, (regions) => this.grid.isCoveredBy(regions)).catch(() => {});
   }
 }

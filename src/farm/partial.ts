@@ -30,8 +30,7 @@ export async function framesSoFar(store: FarmStore, job: Job): Promise<{ stored:
   const encoded = new Set(segments.flatMap(({ start, end }) => range(start, end)));
   const { plan, regionsOf } = await store.storedRegions(job);
   const grid = new Grid(job);
-  const isWhole = (frame: number): boolean =>
-    grid.gaps(regionsOf(plan.poses[frame]).map((region) => grid.spanOf(region))).length === 0;
+  const isWhole = (frame: number): boolean => grid.isCoveredBy(regionsOf(plan.poses[frame]));
   return {
     stored: range(0, job.frames).filter((frame) => !encoded.has(frame) && isWhole(frame)),
     encoded: [...encoded],

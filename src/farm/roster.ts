@@ -1,5 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { FarmStore, IsSuspect } from "../store/index.ts";
+import { Turns } from "../store/turns.ts";
 
 const NOTE = "roster-1";
 const ID_BYTES = 10;
@@ -50,10 +51,11 @@ export function batchOf(maker: string): Batch {
 
 /** Whom the farm trusts, and how far. It is kept in the store, so that a reload forgives and forgets nothing. */
 export class Roster {
+  /** Two at once would each count the other's losses. */
+  readonly deletions = new Turns();
   #book: Book = { isStrict: false, standings: new Map(), passes: new Map(), unchecked: new Map(), unpurged: new Set() };
   #finishedJobs = new Set<string>();
-  #saved: Promise<unknown> = Promise.resolve();
-  #purged: Promise<unknown> = Promise.resolve();
+  readonly #saves = new Turns();
   #nextSave?: Promise<void>;
 
   constructor(readonly store: FarmStore) {}
@@ -133,14 +135,7 @@ export class Roster {
    * sample may have fallen on a pixel that the lie left alone.
    */
   purge(drop: Drop): Promise<void> {
-    return this.inTurn(() => this.#purgeNow(drop));
-  }
-
-  /** Two deletions at once would each count the other's losses. */
-  inTurn<Result>(deletion: () => Promise<Result>): Promise<Result> {
-    const done = this.#purged.then(deletion);
-    this.#purged = done.catch(() => {});
-    return done;
+    return this.deletions.take(() => this.#purgeNow(drop));
   }
 
   async #purgeNow(drop: Drop): Promise<void> {
@@ -154,11 +149,10 @@ export class Roster {
 
   /** Changes that come during one write share the next. */
   #save(): Promise<void> {
-    this.#nextSave ??= this.#saved.then(() => {
+    this.#nextSave ??= this.#saves.take(() => {
       this.#nextSave = undefined;
       return this.store.putNote(NOTE, this.#book);
     });
-    this.#saved = this.#nextSave.catch(() => {});
     return this.#nextSave;
   }
 }

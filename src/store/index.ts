@@ -5,6 +5,7 @@ import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
 import type { FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
+import { Turns } from "./turns.ts";
 
 export { keepingIn, poseFolder };
 export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
@@ -29,7 +30,8 @@ export class FarmStore {
   readonly #shelf: Shelf;
   readonly #tileWrites = new Set<Promise<void>>();
   readonly #framesEncoded = new Map<string, number>();
-  #turn: Promise<unknown> = Promise.resolve();
+  /** Changes of several steps take turns, so that compacting cannot bring back what was just dropped. */
+  readonly #turns = new Turns();
 
   constructor(shelf = indexedDbShelf(DATABASE)) {
     this.#shelf = shelf;
@@ -110,7 +112,7 @@ export class FarmStore {
 
   /** What is stored of each pose, from keys alone. A pose that the job no longer needs counts as whole. */
   storedRegions(job: Job): Promise<{ plan: Plan; regionsOf: (pose: string) => Region[] }> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const records = await this.#recordsOf(job);
       const { plan } = records;
       const needed = neededPoses(records);
@@ -141,7 +143,7 @@ export class FarmStore {
 
   /** Turns a frame's tiles into one record, if `isWhole` finds that they cover it. Their bytes stay as they are. */
   compact(job: Job, plan: Plan, frame: number, isWhole: (regions: Region[]) => boolean): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const folder = frameFolder(plan, frame);
       const keys = await this.#shelf.keys(folder);
       if (keys.length < 2) return;
@@ -185,7 +187,7 @@ export class FarmStore {
 
   /** `drops` is the count from before its frames were read. If work was dropped since, it is not stored. */
   async putSegment(jobId: string, segment: Segment, video: Blob, drops = this.drops): Promise<void> {
-    const job = await this.#inTurn(async () => {
+    const job = await this.#turns.take(async () => {
       const job = await this.#shelf.get<Job>(`job/${jobId}`);
       if (!job || drops !== this.drops) return job;
       const key = segmentKey(jobId, segment);
@@ -211,7 +213,7 @@ export class FarmStore {
 
   /** Deletes what no job needs, were each job what `asIf` makes of it. */
   #sweep(asIf = (job: Job): Job[] => [job]): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       // Listed before the jobs are, so that whatever is added meanwhile is either unlisted or needed.
       const keys = await this.#shelf.keys("");
       const jobs = await Promise.all((await this.jobs()).flatMap(asIf).map((job) => this.#recordsOf(job)));
@@ -220,7 +222,7 @@ export class FarmStore {
   }
 
   #drop<Result>(deletion: (jobs: JobRecords[]) => Promise<Result>): Promise<Result> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       await Promise.allSettled(this.#tileWrites);
       return deletion(await this.#allRecords()).finally(() => this.drops++);
     });
@@ -233,13 +235,6 @@ export class FarmStore {
 
   async #allRecords(): Promise<JobRecords[]> {
     return Promise.all((await this.jobs()).map((job) => this.#recordsOf(job)));
-  }
-
-  /** Changes of several steps take turns, so that compacting cannot bring back what was just dropped. */
-  #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const done = this.#turn.then(change);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   async #need<Value>(key: string): Promise<Value> {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { decodeImage } from "../../src/scene/images/index.ts";
 import { digests, downloadedFrames } from "../support/browser-frames.ts";
@@ -98,6 +98,17 @@ test("a folder opens, picked or dropped, with its side files in place", async ()
   await renderAt({ Width: 32, Height: 32, Samples: 2 });
   const [rgba] = await downloadedFrames(page);
   expect(rgba.some((red, at) => at % 4 === 0 && red > 2 * rgba[at + 1] + 40)).toBe(true);
+});
+
+test("a folder's zips count among its scenes", async () => {
+  const folder = join(lab.folder, "class");
+  mkdirSync(folder);
+  const model = Buffer.from("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  writeFileSync(join(folder, "loose.obj"), model);
+  writeFileSync(join(folder, "late.zip"), zipSync({ "zipped.obj": model }));
+  await page.getByLabel("Folder").setInputFiles(folder);
+  await button(page, "Queue all").waitFor();
+  await page.getByText("2 scenes").first().waitFor();
 });
 
 test("a volunteer with too little memory declines, and both pages say why", async () => {

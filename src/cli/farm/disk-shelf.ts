@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { ClassicLevel } from "classic-level";
 import type { Shelf } from "../../store/index.ts";
+import { Turns } from "../../store/turns.ts";
 import { causeOf } from "../messages.ts";
 import { missing } from "./optional.ts";
 
@@ -25,7 +26,7 @@ export class ShelfInUseError extends Error {}
 /** A shelf in a folder, which one process holds at a time. The lock ends with the process, however that ends. */
 export class DiskShelf implements Shelf {
   readonly #database: Database;
-  #committed: Promise<unknown> = Promise.resolve();
+  readonly #commits = new Turns();
   #next?: { changes: Changes; done: Promise<void> };
 
   static async open(folder: string): Promise<DiskShelf> {
@@ -52,7 +53,7 @@ export class DiskShelf implements Shelf {
   }
 
   async get<Value>(key: string): Promise<Value | undefined> {
-    await this.#committed;
+    await this.#commits.ended;
     const [place, value] = await this.#database.getMany([PLACE + key, VALUE + key]);
     if (!place?.length) return value && (deserialize(value) as Value);
     try {
@@ -65,7 +66,7 @@ export class DiskShelf implements Shelf {
   }
 
   async keys(prefix: string): Promise<string[]> {
-    await this.#committed;
+    await this.#commits.ended;
     return (await this.#database.keys(startingWith(PLACE + prefix)).all()).map((key) => key.slice(PLACE.length));
   }
 
@@ -102,9 +103,7 @@ export class DiskShelf implements Shelf {
 
   #inTurn(action: () => Promise<void>): Promise<void> {
     this.#next = undefined;
-    const done = this.#committed.then(action);
-    this.#committed = done.catch(() => {});
-    return done;
+    return this.#commits.take(action);
   }
 
   /** Files come first, and count for nothing until the one batch that names them is on disk. */

@@ -2,6 +2,7 @@ import { exportJob } from "../../farm/job-file.ts";
 import { framesPerSegment } from "../../farm/plan.ts";
 import type { ImageFormat, Quality, VideoChoice } from "../../output/formats.ts";
 import { describeStoreFailure, type FarmStore, type Job } from "../../store/index.ts";
+import { Turns } from "../../store/turns.ts";
 import { Exporter, isStoredKind, STORED_KIND, type Errand } from "../export/exporter.ts";
 import { saveBlob, saveStream } from "../offline/save.ts";
 
@@ -33,7 +34,7 @@ export class Downloads {
   audio = $state.raw<File>();
   problem = $state<string>();
   readonly #aborter = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #isLookingAhead = false;
   #nextLookMs = 0;
   #making?: Promise<Blob | undefined>;
@@ -140,9 +141,7 @@ export class Downloads {
 
   /** Work on the stored segments takes turns, so that none is encoded twice and no frame is deleted under a reader. */
   #inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    const done = this.#turn.then(() => (signal.throwIfAborted(), work()));
-    this.#turn = done.catch(() => {});
-    return done;
+    return this.#turns.take(() => (signal.throwIfAborted(), work()));
   }
 
   async #track<Result>(doing: string, work: Work<Result>): Promise<Result | undefined> {
