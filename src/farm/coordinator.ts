@@ -2,7 +2,7 @@ import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { isDenoised, type TileFormat } from "../../worker/index.ts";
 import { frameCount, type Scene } from "../scene/index.ts";
 import { describeStoreFailure, type FarmStore, type Job } from "../store/index.ts";
-import { Turns } from "../store/turns.ts";
+import { WorkQueue } from "../store/work-queue.ts";
 import { packScene, shipmentOf, unpackHeld } from "./assets.ts";
 import type { Strand } from "./chunks.ts";
 import type { Clock } from "./clock.ts";
@@ -60,7 +60,7 @@ export class Coordinator {
   /** Not stored: a failed store is the usual problem, and reopening the page should try again. */
   readonly #problems = new Map<string, string>();
   #run?: Run;
-  readonly #edits = new Turns();
+  readonly #edits = new WorkQueue();
 
   constructor(readonly options: CoordinatorOptions) {
     this.roster = new Roster(options.store);
@@ -230,7 +230,7 @@ export class Coordinator {
 
   /** Edits take turns, and after each the job that should run does. */
   #change(edit: () => Promise<void>): Promise<void> {
-    const done = this.#edits.take(async () => {
+    const done = this.#edits.run(async () => {
       try {
         await edit();
       } finally {

@@ -1,6 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { FarmStore, IsSuspect } from "../store/index.ts";
-import { Turns } from "../store/turns.ts";
+import { WorkQueue } from "../store/work-queue.ts";
 
 const NOTE = "roster-1";
 const ID_BYTES = 10;
@@ -52,10 +52,10 @@ export function batchOf(maker: string): Batch {
 /** Whom the farm trusts, and how far. It is kept in the store, so that a reload forgives and forgets nothing. */
 export class Roster {
   /** Two at once would each count the other's losses. */
-  readonly deletions = new Turns();
+  readonly deletions = new WorkQueue();
   #book: Book = { isStrict: false, standings: new Map(), passes: new Map(), unchecked: new Map(), unpurged: new Set() };
   #finishedJobs = new Set<string>();
-  readonly #saves = new Turns();
+  readonly #saves = new WorkQueue();
   #nextSave?: Promise<void>;
 
   constructor(readonly store: FarmStore) {}
@@ -135,7 +135,7 @@ export class Roster {
    * sample may have fallen on a pixel that the lie left alone.
    */
   purge(drop: Drop): Promise<void> {
-    return this.deletions.take(() => this.#purgeNow(drop));
+    return this.deletions.run(() => this.#purgeNow(drop));
   }
 
   async #purgeNow(drop: Drop): Promise<void> {
@@ -149,7 +149,7 @@ export class Roster {
 
   /** Changes that come during one write share the next. */
   #save(): Promise<void> {
-    this.#nextSave ??= this.#saves.take(() => {
+    this.#nextSave ??= this.#saves.run(() => {
       this.#nextSave = undefined;
       return this.store.putNote(NOTE, this.#book);
     });

@@ -245,7 +245,7 @@ export class Run {
   async #reject(tiles: MadeTile[]): Promise<void> {
     const makers = new Set(tiles.map(({ maker }) => maker));
     await Promise.all(tiles.map(({ stored }) => stored ?? Promise.resolve()));
-    await this.options.roster.deletions.take(async () => this.#isStopped || this.#redo((maker) => makers.has(maker)));
+    await this.options.roster.deletions.run(async () => this.#isStopped || this.#redo((maker) => makers.has(maker)));
   }
 
   async #redo(isSuspect: IsSuspect): Promise<void> {

@@ -11,7 +11,7 @@ export const CREDENTIAL_SECONDS = 3600;
 export const ICE_URL =
   /^(stuns?:(?!.*\?)|turns?:)([\w.-]+|\[[\da-fA-F:]+\])(:([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5]))?(\?transport=(udp|tcp))?$/;
 
-export const webAddress = v.pipe(v.string(), v.regex(/^https?:\/\//), v.url());
+const webAddress = v.pipe(v.string(), v.regex(/^https?:\/\//), v.url());
 
 export const SERVER_INFO = v.object({
   version: v.literal(1),

@@ -1,6 +1,7 @@
 // A line of text as shares of pixels, in the font and with the shaping that scripts get.
 import type { TextGlyph } from "../author/host.ts";
 import type { Surroundings } from "../script/host.ts";
+import { newOnce } from "../script/once.ts";
 import { Outlines } from "../script/outlines.ts";
 import { bundledFace, DEFAULT_FAMILY } from "../script/text/bundled-fonts.ts";
 import { layOut } from "../script/text/layout.ts";
@@ -63,12 +64,11 @@ function coverage(edges: Edge[], { width, height }: LineBox): Float32Array {
 
 export async function loadLettering(): Promise<Letter> {
   await bundledFace(DEFAULT_FAMILY)!.load();
-  const made = new Map<string, unknown>();
   const around: Surroundings = {
     outlines: new Outlines(),
     warn: () => undefined,
     read: () => new Uint8Array(),
-    once: <Value>(key: string, make: () => Value) => (made.has(key) ? made : made.set(key, make())).get(key) as Value,
+    once: newOnce(),
   };
   const glyphsOf = (text: string): TextGlyph[] => layOut({ runs: [{ text }], lineHeight: 0, alignment: 0 }, around);
   return (text, box) => {

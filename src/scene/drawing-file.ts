@@ -231,16 +231,6 @@ export class DrawingFile {
     };
   }
 
-  /** The looks that an object's `step` shows, in painting order. */
-  looksAt(step: number): Look[] {
-    const looks: Look[] = [];
-    for (let path = 0; path < this.pathCount; path++) {
-      const key = this.keyAt(path, step);
-      if (key >= 0) looks.push(this.look(key));
-    }
-    return looks.sort((a, b) => a.order - b.order);
-  }
-
   private matrix(index: number): number[] {
     const matrix = new Array<number>(MATRIX_WORDS);
     for (let at = 0; at < MATRIX_WORDS; at++) matrix[at] = this.matrices[index * MATRIX_WORDS + at];

@@ -1,10 +1,14 @@
 import { inverseRows, longestAxis, mapDirection, mapPoint } from "./affine.ts";
-import { flatten, type Flattened } from "./flatten.ts";
+import { flatten, type Flattened, type PlacedShape } from "./flatten.ts";
 import { cross, dot, length, minus, plus, times, unit, type Vector } from "./maths.ts";
 import { poleOf } from "./pole.ts";
 import { poseAt } from "./pose.ts";
 import type { SceneDocument } from "./schema/document.ts";
 import { withSettings } from "./validate.ts";
+
+/** Planes, and shapes about as large as they are far, are floors and walls rather than subjects. */
+export const isScenery = ({ shape, toWorld }: Pick<PlacedShape, "shape" | "toWorld">, distance: number): boolean =>
+  shape.type === "plane" || longestAxis(toWorld) > 0.9 * distance;
 
 /** The point on the camera's axis that is as deep as the things in front of it are on average. */
 function subjectOf(
@@ -15,8 +19,7 @@ function subjectOf(
   const forward = unit(minus(target, position));
   const middles = shapes.flatMap(({ shape, toWorld }) => {
     const middle = mapPoint(toWorld, shape.type === "triangle" ? times(shape.points.reduce(plus), 1 / 3) : [0, 0, 0]);
-    // Planes, and shapes about as large as they are far, are floors and walls rather than subjects.
-    return shape.type === "plane" || longestAxis(toWorld) > 0.9 * length(minus(middle, position)) ? [] : [middle];
+    return isScenery({ shape, toWorld }, length(minus(middle, position))) ? [] : [middle];
   });
   // A mesh's origin may be far from its vertices, so it counts only where the target is a mere direction.
   const origins = camera.parent === undefined ? [] : meshes.map(({ toWorld }) => toWorld.origin);

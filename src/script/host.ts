@@ -10,6 +10,7 @@ import { imageSize } from "../scene/images/index.ts";
 import { faultOf } from "../scene/index.ts";
 import { Later } from "./later.ts";
 import { SCRIPT_LIMITS } from "./limits.ts";
+import { newOnce, type Once } from "./once.ts";
 import { Outlines } from "./outlines.ts";
 import { bundledFace, DEFAULT_FAMILY } from "./text/bundled-fonts.ts";
 
@@ -21,8 +22,7 @@ export interface Surroundings {
   warn(message: string): void;
   /** A file beside the script, which counts towards a limit. */
   read(path: string, limit: "fontBytes" | "svgBytes"): Uint8Array;
-  /** Makes what a key stands for only the first time. */
-  once<Value>(key: string, make: () => Value): Value;
+  once: Once;
 }
 
 export const textPart = new Later(() => import("./text/layout.ts"));
@@ -97,12 +97,11 @@ function aboutFile<Result>(path: string, step: () => Result): Result {
 }
 
 export function answersFor(context: ImportContext, warn: (message: string) => void): Answers {
-  const made = new Map<string, unknown>();
   const totals = { fontBytes: 0, svgBytes: 0 };
   const around: Surroundings = {
     outlines: new Outlines(),
     warn,
-    once: <Value>(key: string, make: () => Value) => (made.has(key) ? made : made.set(key, make())).get(key) as Value,
+    once: newOnce(),
     read: (path, limit) =>
       around.once(`file ${path}`, () =>
         aboutFile(path, () => {

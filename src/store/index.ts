@@ -5,7 +5,7 @@ import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
 import type { FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
-import { Turns } from "./turns.ts";
+import { WorkQueue } from "./work-queue.ts";
 
 export { keepingIn, poseFolder };
 export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
@@ -31,7 +31,7 @@ export class FarmStore {
   readonly #tileWrites = new Set<Promise<void>>();
   readonly #framesEncoded = new Map<string, number>();
   /** Changes of several steps take turns, so that compacting cannot bring back what was just dropped. */
-  readonly #turns = new Turns();
+  readonly #changes = new WorkQueue();
 
   constructor(shelf = indexedDbShelf(DATABASE)) {
     this.#shelf = shelf;
@@ -112,7 +112,7 @@ export class FarmStore {
 
   /** What is stored of each pose, from keys alone. A pose that the job no longer needs counts as whole. */
   storedRegions(job: Job): Promise<{ plan: Plan; regionsOf: (pose: string) => Region[] }> {
-    return this.#turns.take(async () => {
+    return this.#changes.run(async () => {
       const records = await this.#recordsOf(job);
       const { plan } = records;
       const needed = neededPoses(records);
@@ -143,7 +143,7 @@ export class FarmStore {
 
   /** Turns a frame's tiles into one record, if `isWhole` finds that they cover it. Their bytes stay as they are. */
   compact(job: Job, plan: Plan, frame: number, isWhole: (regions: Region[]) => boolean): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#changes.run(async () => {
       const folder = frameFolder(plan, frame);
       const keys = await this.#shelf.keys(folder);
       if (keys.length < 2) return;
@@ -187,7 +187,7 @@ export class FarmStore {
 
   /** `drops` is the count from before its frames were read. If work was dropped since, it is not stored. */
   async putSegment(jobId: string, segment: Segment, video: Blob, drops = this.drops): Promise<void> {
-    const job = await this.#turns.take(async () => {
+    const job = await this.#changes.run(async () => {
       const job = await this.#shelf.get<Job>(`job/${jobId}`);
       if (!job || drops !== this.drops) return job;
       const key = segmentKey(jobId, segment);
@@ -213,7 +213,7 @@ export class FarmStore {
 
   /** Deletes what no job needs, were each job what `asIf` makes of it. */
   #sweep(asIf = (job: Job): Job[] => [job]): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#changes.run(async () => {
       // Listed before the jobs are, so that whatever is added meanwhile is either unlisted or needed.
       const keys = await this.#shelf.keys("");
       const jobs = await Promise.all((await this.jobs()).flatMap(asIf).map((job) => this.#recordsOf(job)));
@@ -222,7 +222,7 @@ export class FarmStore {
   }
 
   #drop<Result>(deletion: (jobs: JobRecords[]) => Promise<Result>): Promise<Result> {
-    return this.#turns.take(async () => {
+    return this.#changes.run(async () => {
       await Promise.allSettled(this.#tileWrites);
       return deletion(await this.#allRecords()).finally(() => this.drops++);
     });

@@ -35,7 +35,7 @@ export function ffmpeg(...words) {
 }
 
 /** Each frame's RGBA. They are traced once and kept, since a frame need not be today's to test an encoder. */
-export async function* framesOf(name) {
+async function* framesOf(name) {
   const { scene, frames, options } = FOOTAGE[name];
   const pathOf = (frame) => join(OUTPUT, "cache", `footage-${name}`, `${frame}.png`);
   const numbers = range(FIRST_FRAME, FIRST_FRAME + frames);

@@ -51,7 +51,7 @@ export async function benchAnalytic() {
   summarize("Analytic path tracing", ratios, 12, 12);
 }
 
-export async function benchModel(name) {
+async function benchModel(name) {
   const model = await stagedModel(name);
   const bound = MOST_DIFFERENCE[name === "room" ? "plain" : "principled"];
   return benchEqualError(name, await openModel(model), { model, settings: MODEL_SETTINGS }, bound);

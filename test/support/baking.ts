@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { animation, bake, DRAWING_FILE, type Scene, type SceneOptions } from "../../src/author/index.ts";
 import { DrawingFile } from "../../src/scene/drawing-file.ts";
 import { poseAt, validateScene } from "../../src/scene/index.ts";
+import { looksAt } from "./drawings.ts";
 
 /** Runs a script outside the sandbox, and checks its document and drawing as a peer would. */
 export function baked(build: (scene: Scene) => unknown, options: SceneOptions = {}) {
@@ -15,7 +16,7 @@ export function baked(build: (scene: Scene) => unknown, options: SceneOptions = 
   /** What is painted at that time, in order, with its points in the scene's coordinates. */
   function at(seconds: number) {
     const object = pose(seconds).objects.find(({ type }) => type === "drawing") as { step: number };
-    return (file?.looksAt(object.step) ?? []).map((look) => {
+    return (file ? looksAt(file, object.step) : []).map((look) => {
       const terms = [look, ...(look.plus ? [look.plus] : [])];
       const { points, subpaths } = file!.outline(look.outline);
       const mapped = (index: number, axis: number) =>

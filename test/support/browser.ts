@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
-import { chromium, type Browser } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const INSTALLED_CHROME = [
@@ -34,6 +34,3 @@ export function findChromium(): string {
   }
   return chromium.executablePath();
 }
-
-export const launchChromium = (flags: string[] = []): Promise<Browser> =>
-  chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, ...flags] });

@@ -1,4 +1,4 @@
-import { encodeDrawing } from "../../src/scene/drawing-file.ts";
+import { encodeDrawing, type DrawingFile } from "../../src/scene/drawing-file.ts";
 import type { Look, Outline } from "../../src/scene/drawing.ts";
 import { validateScene, type Scene, type SceneDocumentInput } from "../../src/scene/index.ts";
 
@@ -73,3 +73,10 @@ export function isInside(shapes: number[][], x: number, y: number): boolean {
   }
   return winding !== 0;
 }
+
+/** The looks that an object's `step` shows, in painting order. */
+export const looksAt = (file: DrawingFile, step: number): Look[] =>
+  Array.from({ length: file.pathCount }, (_, path) => file.keyAt(path, step))
+    .filter((key) => key >= 0)
+    .map((key) => file.look(key))
+    .sort((a, b) => a.order - b.order);

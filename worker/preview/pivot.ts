@@ -1,10 +1,11 @@
 // Many formats give a camera only a direction, so the point to orbit about is found from what the camera sees.
-import { longestAxis, mapDirection, mapPoint } from "../../src/scene/affine.ts";
+import { mapDirection, mapPoint } from "../../src/scene/affine.ts";
 import type { Scene } from "../../src/scene/index.ts";
 import { cross, dot, length, minus, plus, tanDegrees, times, unit, type Vector } from "../../src/scene/maths.ts";
 import { decodeMesh } from "../../src/scene/mesh.ts";
 import { poleOf } from "../../src/scene/pole.ts";
 import type { Pose } from "../../src/scene/pose.ts";
+import { isScenery } from "../../src/scene/turntable.ts";
 import { openEach } from "../kernel/assets.ts";
 import { basisOf } from "../kernel/camera.ts";
 import { Moment } from "../kernel/moment.ts";
@@ -32,10 +33,9 @@ export const landmarksOf = (scene: Scene): Landmarks =>
   });
 
 function pointsOf({ shapes, meshes, drawings, extents }: Moment, landmarks: Landmarks, eye: Vector): Vector[] {
-  // Planes, and shapes about as large as they are far, are floors and walls rather than subjects.
-  const middles = shapes.flatMap(({ shape, toWorld }, index) => {
+  const middles = shapes.flatMap((shape, index) => {
     const { center } = extents[index];
-    return shape.type === "plane" || longestAxis(toWorld) > 0.9 * length(minus(center, eye)) ? [] : [center];
+    return isScenery(shape, length(minus(center, eye))) ? [] : [center];
   });
   const vertices = spreadOver(meshes.length, MOST_MESHES, (index) => {
     const { mesh, toWorld, joints } = meshes[index];

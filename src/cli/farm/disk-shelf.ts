@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { ClassicLevel } from "classic-level";
 import type { Shelf } from "../../store/index.ts";
-import { Turns } from "../../store/turns.ts";
+import { WorkQueue } from "../../store/work-queue.ts";
 import { causeOf } from "../messages.ts";
 import { missing } from "./optional.ts";
 
@@ -26,7 +26,7 @@ export class ShelfInUseError extends Error {}
 /** A shelf in a folder, which one process holds at a time. The lock ends with the process, however that ends. */
 export class DiskShelf implements Shelf {
   readonly #database: Database;
-  readonly #commits = new Turns();
+  readonly #commits = new WorkQueue();
   #next?: { changes: Changes; done: Promise<void> };
 
   static async open(folder: string): Promise<DiskShelf> {
@@ -103,7 +103,7 @@ export class DiskShelf implements Shelf {
 
   #inTurn(action: () => Promise<void>): Promise<void> {
     this.#next = undefined;
-    return this.#commits.take(action);
+    return this.#commits.run(action);
   }
 
   /** Files come first, and count for nothing until the one batch that names them is on disk. */

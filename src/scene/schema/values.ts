@@ -47,7 +47,7 @@ export const share = between(0, 1);
 
 export const pair = v.strictTuple([number, number], "must be two numbers");
 export const vector = v.strictTuple([number, number, number], "must be three numbers");
-export const direction = v.pipe(
+const direction = v.pipe(
   vector,
   v.check((parts) => parts.some((part) => part !== 0), "a direction cannot be zero"),
 );

@@ -2,7 +2,7 @@ import { exportJob } from "../../farm/job-file.ts";
 import { framesPerSegment } from "../../farm/plan.ts";
 import type { ImageFormat, Quality, VideoChoice } from "../../output/formats.ts";
 import { describeStoreFailure, type FarmStore, type Job } from "../../store/index.ts";
-import { Turns } from "../../store/turns.ts";
+import { WorkQueue } from "../../store/work-queue.ts";
 import { Exporter, isStoredKind, STORED_KIND, type Errand } from "../export/exporter.ts";
 import { saveBlob, saveStream } from "../offline/save.ts";
 
@@ -34,7 +34,7 @@ export class Downloads {
   audio = $state.raw<File>();
   problem = $state<string>();
   readonly #aborter = new AbortController();
-  readonly #turns = new Turns();
+  readonly #segmentWork = new WorkQueue();
   #isLookingAhead = false;
   #nextLookMs = 0;
   #making?: Promise<Blob | undefined>;
@@ -141,7 +141,7 @@ export class Downloads {
 
   /** Work on the stored segments takes turns, so that none is encoded twice and no frame is deleted under a reader. */
   #inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    return this.#turns.take(() => (signal.throwIfAborted(), work()));
+    return this.#segmentWork.run(() => (signal.throwIfAborted(), work()));
   }
 
   async #track<Result>(doing: string, work: Work<Result>): Promise<Result | undefined> {

@@ -3,7 +3,7 @@ import { encodeMesh } from "../../../src/scene/mesh.ts";
 import { sceneOf } from "../../support/kernel-scenes.ts";
 import { mean, traceLight } from "../../support/light-pictures.ts";
 
-export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const unit = (vector) => vector.map((part) => part / Math.hypot(...vector));
 
 export const matte = (color, more = {}) => ({ type: "physical", color, specular: 0, ...more });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { DrawingFile, encodeDrawing } from "../../../src/scene/drawing-file.ts";
 import { drawingFaults } from "../../../src/scene/drawing-uses.ts";
 import type { Look } from "../../../src/scene/drawing.ts";
-import { box, circle, flatScene, look, moved, polygons, stillDrawing } from "../../support/drawings.ts";
+import { box, circle, flatScene, look, looksAt, moved, polygons, stillDrawing } from "../../support/drawings.ts";
 
 const outlines = [polygons(box(0, 0, 1, 1)), circle(), polygons(box(2, 2, 4, 4))];
 const flags = { isShaded: false, isFixedInFrame: false };
@@ -24,7 +24,7 @@ const bytes = encodeDrawing({
 
 test("each step shows the latest key of each path, in painting order", () => {
   const file = new DrawingFile(bytes);
-  const shown = [-3, 0.9, 1, 1.9999999, 3, 99].map((step) => file.looksAt(step));
+  const shown = [-3, 0.9, 1, 1.9999999, 3, 99].map((step) => looksAt(file, step));
   expect(shown).toEqual([[first], [first], [round, first], [blend, round], [round], [round]]);
   expect(outlines.map((_, index) => file.outline(index))).toEqual(outlines);
   expect(file).toMatchObject({ most: { paths: 2, curves: 12 }, imageCount: 2 });
@@ -63,7 +63,7 @@ test("a damaged file is refused in words, or else all of it can be read", () => 
     } catch (error) {
       return void expect((error as Error).name).toBe("Error");
     }
-    for (const { matrix, outline, fill } of [0, 1, 2, 3].flatMap((step) => file.looksAt(step))) {
+    for (const { matrix, outline, fill } of [0, 1, 2, 3].flatMap((step) => looksAt(file, step))) {
       expect([...matrix, ...fill, ...file.outline(outline).points].every(Number.isFinite)).toBe(true);
     }
   });

@@ -1,5 +1,5 @@
 /** Runs work one piece at a time, in the order given. A failure holds up nothing. */
-export class Turns {
+export class WorkQueue {
   #latest: Promise<unknown> = Promise.resolve();
 
   /** Resolves once all that was given so far has ended. */
@@ -7,7 +7,7 @@ export class Turns {
     return this.#latest;
   }
 
-  take<Result>(work: () => Promise<Result>): Promise<Result> {
+  run<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.#latest.then(work);
     this.#latest = done.catch(() => {});
     return done;
