@@ -1,12 +1,11 @@
 // Flat scenes at 1080p, against the system's x264.
 import { ok } from "node:assert";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
-import { deserialize } from "node:v8";
 import { toYuv } from "../../src/output/yuv.ts";
 import { DrawingFile } from "../../src/scene/drawing-file.ts";
 import { frameCount, frameIdentity } from "../../src/scene/index.ts";
@@ -16,6 +15,7 @@ import { bestOfRounds } from "./measure.ts";
 import { OUTPUT } from "./output.ts";
 import { benchPreview } from "./preview.ts";
 import { atLeast, atMost } from "./report.ts";
+import { sceneOfScript } from "./script-scene.ts";
 
 const SETTINGS = { width: 1920, height: 1080, fps: 60 };
 const COMMAND = fileURLToPath(new URL("../../dist/cli/tabfarm.js", import.meta.url));
@@ -23,15 +23,7 @@ const WHOLE = wholeOf(SETTINGS);
 const SIZE = `${SETTINGS.width}x${SETTINGS.height}`;
 const SCRIPTS = ["lesson", "shapes"].map((name) => fileURLToPath(new URL(`scripts/${name}.ts`, import.meta.url)));
 
-function open(input) {
-  const words = [
-    "--import",
-    "tsx",
-    fileURLToPath(new URL("open-script.ts", import.meta.url)),
-    JSON.stringify({ settings: SETTINGS }),
-  ];
-  return deserialize(execFileSync(process.execPath, words, { input, maxBuffer: Infinity }));
-}
+const open = (input) => sceneOfScript(input, SETTINGS);
 
 const perFrame = (seconds) => `${(seconds * 1000).toFixed(1)} ms`;
 

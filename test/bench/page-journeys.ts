@@ -1,60 +1,58 @@
 // Every kind of job through the coordinator alone, and through a farm, at its usual size and at ten times that.
 import { ok } from "node:assert";
-import { readFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openCoordinator, openVolunteer } from "../support/browser-job.ts";
 import { button, download, Lab, untilProgress, volunteerRows } from "../support/browser-lab.ts";
 import { sum } from "../support/light-pictures.ts";
-import { journeyNames, laidOut } from "./journeys.ts";
-import { each } from "./report.ts";
+import { checkOutput, journeyNames, laidOut, SIZES } from "./journey-files.ts";
+import { browserUsage } from "./browser-usage.ts";
+import { benchCrowds } from "./crowds.ts";
+import { each, growthOf, tableOf } from "./report.ts";
 
 const FIELDS = { width: "Width", height: "Height", samples: "Samples" };
 
-/** Of the page's own process, which holds its workers too. */
-async function peakMegabytes(page) {
-  const session = await page.context().browser().newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const peakOf = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] / 1024;
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peakOf));
-}
+/** Playwright's own waits look less and less often. */
+const untilRenderable = (page) =>
+  page.waitForFunction(
+    () => [...document.querySelectorAll("button:enabled")].some(({ textContent }) => textContent === "Render"),
+    null,
+    { polling: 20 },
+  );
 
 /** Seconds by the clock for each step. */
-async function walk(page, { folder, files, frames, settings }) {
-  const steps = {};
-  async function step(name, work) {
+async function walk(page, journey) {
+  const { folder, files, frames, settings } = journey;
+  const steps = [];
+  async function step(work) {
     const startMs = performance.now();
-    await work();
-    steps[name] = (performance.now() - startMs) / 1000;
+    const result = await work();
+    steps.push((performance.now() - startMs) / 1000);
+    return result;
   }
-  await step("open", async () => {
-    await page.getByLabel("Open scene").setInputFiles(files.map((name) => join(folder, name)));
-    await button(page, "Render").click({ trial: true });
-  });
+  // Typed first, so that a model is framed only once.
   for (const [key, value] of Object.entries(settings))
     await page.getByRole("spinbutton", { name: FIELDS[key] }).fill(`${value}`);
-  await step("render", () =>
-    button(page, "Render")
-      .click()
-      .then(() => untilProgress(page, 100)),
-  );
-  await step("save", async () => {
-    const file = await download(page, frames > 1 ? "Download video" : "Download picture");
-    ok(file.includes(frames > 1 ? "moov" : "IDAT"), "The download is not what was asked for.");
+  await step(async () => {
+    await page.getByLabel("Open scene").setInputFiles(files.map((name) => join(folder, name)));
+    await untilRenderable(page);
   });
-  const megabytes = await peakMegabytes(page);
-  await step("reopen", () => page.reload().then(() => untilProgress(page, 100)));
-  return { steps, megabytes };
+  await step(() => Promise.all([button(page, "Render").click(), untilProgress(page, 100)]));
+  const file = await step(() => download(page, frames > 1 ? "Download video" : "Download picture"));
+  const { megabytes } = await browserUsage(page);
+  await step(() => page.reload().then(() => untilProgress(page, 100)));
+  return { steps, seconds: sum(steps), megabytes, file };
 }
 
 const WAYS = {
-  async alone(lab, profile) {
+  async "the coordinator alone"(lab, profile) {
     const page = await lab.browser(profile, { serviceWorkers: "block" });
     await page.goto(lab.url);
     return page;
   },
-  async farm(lab, profile) {
+  async "a farm with one volunteer of one thread"(lab, profile) {
     const page = await openCoordinator(lab, lab.url, { serviceWorkers: "block" }, profile);
-    await openVolunteer(lab, page, { name: `${profile}-volunteer` });
+    await openVolunteer(lab, page, { name: `${profile}-volunteer`, serviceWorkers: "block" });
     await volunteerRows(page).first().waitFor();
     return page;
   },
@@ -63,25 +61,28 @@ const WAYS = {
 export async function benchPageJourneys() {
   const lab = await Lab.start();
   let profiles = 0;
+  async function through(start, journey) {
+    const usage = await walk(await start(lab, `page-${profiles++}`), journey).finally(() => lab.closeBrowsers());
+    const path = join(journey.folder, journey.frames > 1 ? "page.mp4" : "page.png");
+    writeFileSync(path, usage.file);
+    await checkOutput(journey, path);
+    return usage;
+  }
   try {
-    // A job is the same whatever is made of it afterwards.
-    await each(
-      journeyNames().filter((name) => !/ frames to (?!MP4)/.test(name)),
-      async (name) => {
-        for (const size of [1, 10]) {
-          const journey = await laidOut(name, size);
-          for (const [way, start] of Object.entries(WAYS)) {
-            const { steps, megabytes } = await walk(await start(lab, `page-${profiles++}`), journey).finally(() =>
-              lab.closeBrowsers(),
-            );
-            const parts = Object.entries(steps).map(([step, seconds]) => `${step} ${seconds.toFixed(1)}`);
-            console.log(
-              `${name}, × ${size}, ${way}: ${sum(Object.values(steps)).toFixed(1)} s (${parts.join(", ")}), ${megabytes.toFixed(0)} MB.`,
-            );
-          }
-        }
-      },
-    );
+    for (const [way, start] of Object.entries(WAYS)) {
+      console.log(`The page, as ${way}, in seconds by the clock, with the coordinator's peak memory:`);
+      const steps = ["Render", "Save", "Reopen", "MB"];
+      const printRow = tableOf(["Job", "Open", ...steps, "× 10: open", ...steps, "Growth"]);
+      // A job is the same whatever is made of it afterwards.
+      const names = journeyNames().filter((name) => !/ frames to (?!MP4)/.test(name));
+      await each(names, async (name) => {
+        const usages = [];
+        for (const size of SIZES) usages.push(await through(start, await laidOut(name, size)));
+        const told = ({ steps, megabytes }) => [...steps.map((seconds) => seconds.toFixed(1)), megabytes.toFixed(0)];
+        printRow([name, ...usages.flatMap(told), growthOf(...usages)]);
+      });
+    }
+    if (!process.env.JOURNEY || "volunteers".includes(process.env.JOURNEY)) await benchCrowds(lab);
     ok(lab.faults.length === 0, lab.faults.join("\n"));
   } finally {
     await lab.close();

@@ -16,6 +16,23 @@ const beside = (target, isMet) => `(target ${target}, ${isMet ? "met" : "MISSED"
 export const atLeast = (figure, target, unit) => beside(`at least ${target}${unit}`, figure >= target);
 export const atMost = (figure, target, unit) => beside(`at most ${target}${unit}`, figure <= target);
 
+/** Ten times the input, and a tenth more for the logarithm in a tree. */
+const MOST_GROWTH = 11;
+
+/** Of time or of memory, whichever grows more with ten times the input. */
+export function growthOf(usual, tenfold) {
+  const growth = Math.max(tenfold.seconds / usual.seconds, tenfold.megabytes / usual.megabytes);
+  return `${growth.toFixed(1)}x${growth > MOST_GROWTH ? ", MISSED" : ""}`;
+}
+
+/** Prints the head of a Markdown table, and gives what prints a row. */
+export function tableOf(headings) {
+  const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+  printRow(headings);
+  console.log(`|${"---|".repeat(headings.length)}`);
+  return printRow;
+}
+
 /** Gives the results. A wrong answer fails the run, but the other figures are still worth having. */
 export async function each(names, bench) {
   const results = [];
