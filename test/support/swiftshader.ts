@@ -5,9 +5,9 @@ import { findChromium } from "./browser.ts";
 
 const DRIVER = "vk_swiftshader_icd.json";
 
-/** What makes Dawn use Chromium's software driver, on Linux. Elsewhere it uses the machine's GPU. */
+/** What makes Dawn use Chromium's software driver, on Linux. Elsewhere, or with `REAL_GPU=1`, it uses the machine's GPU. */
 export function swiftShaderEnvironment(): Record<string, string> {
-  if (process.platform !== "linux") return {};
+  if (process.platform !== "linux" || process.env.REAL_GPU) return {};
   const folders = [dirname(realpathSync(findChromium())), "/usr/lib/chromium"];
   const driver = folders.map((folder) => join(folder, DRIVER)).find(existsSync);
   if (!driver) throw new Error(`The GPU tests need Chromium's ${DRIVER}, and it is not in ${folders.join(" or ")}.`);
