@@ -79,7 +79,8 @@ export class Viewfinder {
     if (document.settings.integrator === "flat") {
       return new Viewfinder(document, paintingWith(await FlatPainter.load(scene, "bytes", backend, resting)));
     }
-    const kernel = await recordKernel(scene, { format: "bytes", pixels: mostPixels, pauses: true }, resting);
+    const film = { ...backend.filmFor(document.settings), format: "bytes", pixels: mostPixels, pauses: true } as const;
+    const kernel = await recordKernel(scene, film, resting);
     const first = poseAt(document, 0);
     return new Viewfinder(document, tracingWith(kernel.data, await backend.compile(kernel), first), first);
   }

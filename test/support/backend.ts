@@ -7,6 +7,8 @@ import { compileToWasm } from "../../worker/lanes/wasm/index.ts";
 import { GpuKernel } from "../../worker/lanes/wgsl/kernel.ts";
 
 export const IS_ON_GPU = process.env.BACKEND === "gpu";
+/** SwiftShader compiles so slowly that some tests are left out or cut down. */
+export const IS_ON_SOFTWARE_GPU = IS_ON_GPU && !process.env.REAL_GPU;
 
 /** Every device that is open, the latest last. */
 export const devices = [];

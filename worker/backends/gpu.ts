@@ -1,11 +1,13 @@
+import { isDenoised } from "../finish/apron.ts";
 import { Film, type Batch } from "../kernel/film.ts";
 import type { Block, Buffer } from "../lanes/index.ts";
 import { GpuKernel } from "../lanes/wgsl/kernel.ts";
+import { areaOf } from "../regions.ts";
 import type { Backend, Runner } from "./backend.ts";
 import { Pacer } from "./pacer.ts";
 
-/** Fills the largest GPU twice over, and its sums stay within WebGPU's default limit on a buffer. */
-const FILM_PIXELS = 524_288;
+/** A dispatch lasts as long as its dearest pixel, so more pixels waste less. Sums for the denoiser take four times the room. */
+const FILM_PIXELS = { plain: 2 ** 21, denoised: 2 ** 19 };
 /** While one is being reported and another runs, a third waits. */
 const DISPATCHES_IN_FLIGHT = 3;
 
@@ -56,7 +58,10 @@ class GpuRunner implements Runner {
 
 /** An adapter gives one device, so this loads one scene. `onDevice` gets the means to end it. */
 export const gpuBackend = (adapter: GPUAdapter, onDevice?: (device: GPUDevice) => void): Backend => ({
-  filmFor: ({ width, height }) => ({ pixels: Math.min(FILM_PIXELS, width * height), pauses: true }),
+  filmFor(settings) {
+    const most = FILM_PIXELS[isDenoised(settings) ? "denoised" : "plain"];
+    return { pixels: Math.min(most, areaOf(settings)), pauses: true, isWoven: true };
+  },
   async compile({ program, film }) {
     const kernel = await GpuKernel.compile(adapter, program);
     onDevice?.(kernel.device);

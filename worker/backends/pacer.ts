@@ -7,7 +7,7 @@ const GROWTH = 4;
 /** A cheap part of the picture says little of the next, so the dearest of this many dispatches counts. */
 const REMEMBERED = 16;
 /** A ray whose path ends starts its pixel's next sample. With fewer samples than this, most wait for the longest path. */
-const GOOD_SAMPLES = 16;
+const GOOD_SAMPLES = 4;
 /** Fewer pixels leave even a small GPU partly idle. */
 const GOOD_PIXELS = 4096;
 

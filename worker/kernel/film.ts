@@ -2,7 +2,8 @@
 import { isDenoised } from "../finish/apron.ts";
 import { develop, PIXEL_WORDS, type KernelSettings, type PixelFormat } from "../finish/develop.ts";
 import { meansOf } from "../finish/means.ts";
-import { add, floor, gt, loadField, loadFloat, mul, rebuild, storeUint, sub, termsOf, uint } from "../lanes/index.ts";
+import { add, floor, gt, le, loadField, loadFloat, mul, rebuild, select, storeUint, sub } from "../lanes/index.ts";
+import { termsOf, uint } from "../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import type { Region } from "../regions.ts";
 import { SUM_WORDS, SUMS } from "./sums.ts";
@@ -24,6 +25,8 @@ export interface FilmOptions {
   pixels: number;
   /** Whether a batch may take only some of the samples. The next then goes on where it stopped, with the same result. */
   pauses: boolean;
+  /** Whether invocations go down short columns, so that the dozens that a GPU runs in step see nearly the same. */
+  isWoven?: boolean;
 }
 
 export type Sums = Record<keyof typeof SUMS, Float | Vec3>;
@@ -40,6 +43,8 @@ const BATCH_FIELDS = [
   "firstSample",
   "endSample",
 ] as const;
+
+const WOVEN_ROWS = 4;
 
 export class Film {
   readonly batch: Buffer = { space: "read", name: "batch", words: BATCH_FIELDS.length };
@@ -79,10 +84,21 @@ export class Film {
     return gt(this.firstSample, 0);
   }
 
+  /** The first pixel of the batch that an invocation takes. Pixels past the last whole band keep their order. */
+  firstPixelOf(invocation: Float): Float {
+    if (!this.options.isWoven) return invocation;
+    const width = this.field("width");
+    const column = floor(mul(invocation, 1 / WOVEN_ROWS));
+    const band = this.rowOf(column);
+    const row = add(mul(band, WOVEN_ROWS), sub(invocation, mul(column, WOVEN_ROWS)));
+    const isWhole = le(mul(add(band, 1), WOVEN_ROWS, width), this.field("count"));
+    return select(isWhole, add(mul(sub(row, band), width), column), invocation);
+  }
+
   /** The column and row in the frame of a pixel of the batch. */
   locate(pixel: Float): readonly [Float, Float] {
     const place = add(pixel, this.field("skipped"));
-    const row = floor(mul(add(place, 0.5), this.field("perWidth")));
+    const row = this.rowOf(place);
     return [add(sub(place, mul(row, this.field("width"))), this.field("left")), add(row, this.field("top"))];
   }
 
@@ -112,6 +128,10 @@ export class Film {
     if (isDenoised(this.settings)) return this.store(pixel, words.map(uint.bitsOf));
     const { light, coverage } = meansOf(words);
     this.develop(pixel, light, coverage);
+  }
+
+  private rowOf(place: Float): Float {
+    return floor(mul(add(place, 0.5), this.field("perWidth")));
   }
 
   private store(pixel: Float, words: Uint[]): void {

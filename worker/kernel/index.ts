@@ -31,8 +31,9 @@ export async function recordKernel(
   const film = new Film(data.settings, options);
   const program = record((invocation) => {
     world.observer = watch?.(world, uint.toFloat(invocation));
-    if (data.settings.integrator === "whitted") whitted(world, film, uint.toFloat(invocation));
-    else path(world, assets, film, uint.toFloat(invocation));
+    const firstPixel = film.firstPixelOf(uint.toFloat(invocation));
+    if (data.settings.integrator === "whitted") whitted(world, film, firstPixel);
+    else path(world, assets, film, firstPixel);
   });
   data.addWriter([], () => assets.release());
   return { program, buffers: [film.batch, film.pixels, ...data.buffers], data, film };

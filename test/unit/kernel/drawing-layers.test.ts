@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeSrgb } from "../../../src/scene/maths.ts";
-import { IS_ON_GPU } from "../../support/backend.ts";
+import { IS_ON_SOFTWARE_GPU } from "../../support/backend.ts";
 import { box, circle, lines, look, moved, polygons } from "../../support/drawings.ts";
 import { light, picture } from "../../support/kernel-scenes.ts";
 import { seededRandom } from "../../support/meshes.ts";
@@ -9,7 +9,7 @@ import {
   areaOf,
   BLUE,
   colorsIn,
-  cpuTest,
+  slowTest,
   from,
   GREEN,
   half,
@@ -23,7 +23,7 @@ import {
   WHITE,
 } from "./drawing-scenes.ts";
 
-cpuTest("a straight line shows from every side, and a stroke that lies flat is foreshortened", async () => {
+slowTest("a straight line shows from every side, and a stroke that lies flat is foreshortened", async () => {
   const axis = [
     [
       lines([
@@ -43,7 +43,7 @@ cpuTest("a straight line shows from every side, and a stroke that lies flat is f
   expect(await areaOf([circle()], [stroked(WHITE, 0.2)], [0, 9 * Math.sqrt(3), 9])).toBeCloseTo(0.2 * Math.PI, 2);
 });
 
-cpuTest.each([[[0, 0, 9]], [[9, 1, 0]], [[3, 4, 5]]])("a clear helix blends once, seen from %j", async (position) => {
+slowTest.each([[[0, 0, 9]], [[9, 1, 0]], [[3, 4, 5]]])("a clear helix blends once, seen from %j", async (position) => {
   const pixels = await light(
     stage([HELIX], [stroked(half(WHITE), 0.2)], { camera: from(position, 4), settings: { width: 200, height: 200 } }),
   );
@@ -51,7 +51,7 @@ cpuTest.each([[[0, 0, 9]], [[9, 1, 0]], [[3, 4, 5]]])("a clear helix blends once
   expect(pixels.filter((part) => part > 0).length / pixels.length).toBeGreaterThan(0.07);
 });
 
-cpuTest("a stroke blends once over its fill and over itself, as a flat picture's does", async () => {
+slowTest("a stroke blends once over its fill and over itself, as a flat picture's does", async () => {
   const bow = polygons([
     [-2, -2],
     [2, 2],
@@ -68,7 +68,7 @@ cpuTest("a stroke blends once over its fill and over itself, as a flat picture's
   ]);
 });
 
-cpuTest("paths in one plane layer in painting order, from either side and over a floor", async () => {
+slowTest("paths in one plane layer in painting order, from either side and over a floor", async () => {
   const small = (x, y) => moved(x, y, 0, 0.3);
   const looks = [
     look({ fill: GREEN, order: 3, matrix: moved(0, 0, 0, 2) }),
@@ -109,7 +109,7 @@ cpuTest("paths in one plane layer in painting order, from either side and over a
   });
 });
 
-cpuTest("seen head on, any paths over an opaque one are the flat integrator's picture", async () => {
+slowTest("seen head on, any paths over an opaque one are the flat integrator's picture", async () => {
   const random = seededRandom(5);
   const some = (length, size = 1, least = 0) => Array.from({ length }, () => least + size * random());
   // Smooth, because a corner at the very limit of mitres may go either way.
@@ -149,13 +149,13 @@ cpuTest("seen head on, any paths over an opaque one are the flat integrator's pi
   }
 });
 
-cpuTest("paths in different planes go by depth, whatever their order", async () => {
+slowTest("paths in different planes go by depth, whatever their order", async () => {
   const looks = [look({ fill: RED, matrix: moved(0, 0, 0.01) }), look({ fill: GREEN })];
   expect((await probe(stage([SQUARE], looks)))(0, 0)).toEqual([1, 0, 0]);
   expect((await probe(stage([SQUARE], looks, { camera: from([0, 0, -20]) })))(0, 0)).toEqual([0, 1, 0]);
 });
 
-cpuTest("a face with no material has the shading of a flat picture", async () => {
+slowTest("a face with no material has the shading of a flat picture", async () => {
   const face = look({ fill: [0.2, 0.2, 0.7, 1], isShaded: true });
   const shade = 0.5 * (10 / Math.hypot(7, 9, 10)) ** 3;
   const expected = [0.2, 0.2, 0.7].map((part) => decodeSrgb(part + shade));
@@ -181,7 +181,7 @@ test("no ray slips between the faces of a surface", async () => {
   const faces = ballOfFaces(48, 32);
   const looks = faces.map((_, outline) => look({ outline, isShaded: true, fill: [0, 0, 0, 1] }));
   const camera = { position: [0.1, 0.05, 0], target: [1, 1, 1], fov: 150 };
-  const settings = { width: 300, height: 300, samples: IS_ON_GPU ? 1 : 8 };
+  const settings = { width: 300, height: 300, samples: IS_ON_SOFTWARE_GPU ? 1 : 8 };
   const pixels = await light(stage(faces, looks, { camera, sky: 1, settings, drawing: { material: {} } }));
   expect(pixels.filter((part) => part > 0)).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { IS_ON_GPU } from "../../support/backend.ts";
+import { IS_ON_SOFTWARE_GPU } from "../../support/backend.ts";
 import { box, lines, look, polygons, stillDrawing } from "../../support/drawings.ts";
 import { light, sceneOf } from "../../support/kernel-scenes.ts";
 
 /** Each scene is a shader of its own, and those take long to compile. */
-export const cpuTest = test.skipIf(IS_ON_GPU);
+export const slowTest = test.skipIf(IS_ON_SOFTWARE_GPU);
 
 export const SQUARE = polygons(box(-1, -1, 1, 1));
 export const [RED, GREEN, BLUE, WHITE, NONE] = [

@@ -13,7 +13,7 @@ import { light, picture, pngOf } from "../../support/kernel-scenes.ts";
 import { ballMesh } from "../../support/meshes.ts";
 import {
   areaOf,
-  cpuTest,
+  slowTest,
   from,
   GREEN,
   half,
@@ -68,7 +68,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     ]);
   });
 
-  cpuTest("paths cast shadows by their opacity, and titles cast none", async () => {
+  slowTest("paths cast shadows by their opacity, and titles cast none", async () => {
     const looks = [
       look({ matrix: moved(-2, 2, 2, 0.5), fill: [0, 0, 0, 1] }),
       look({ matrix: moved(-2, 0, 2, 0.5), fill: [0, 0, 0, 0.25] }),
@@ -84,7 +84,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     expect([at(0, 2)[0], at(0, 0)[0], at(0, -2)[0], at(3, 0)[0]]).toEqual(near([0, 0.75, 1, 1]));
   });
 
-  cpuTest("paths show in a mirror and through glass, and titles do not", async () => {
+  slowTest("paths show in a mirror and through glass, and titles do not", async () => {
     const behindCamera = [
       look({ fill: RED, matrix: moved(-2, 0, 30) }),
       look({ isFixedInFrame: true, matrix: moved(-2, 3, 30) }),
@@ -106,7 +106,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     );
   });
 
-  cpuTest("a material lights a path in the path's colour", async () => {
+  slowTest("a material lights a path in the path's colour", async () => {
     const lights = [{ type: "directional", direction: [0, -Math.sqrt(3), -1] }];
     const at = await probe(
       stage([SQUARE], [look({ fill: [1, 0.5, 0, 1] })], { settings, lights, drawing: { material: matte } }),
@@ -114,7 +114,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     expect(at(0, 0)).toEqual(near([0.5, 0.5 * decodeSrgb(0.5), 0]));
   });
 
-  cpuTest("drawings, meshes and a crowd of shapes each keep their own material", async () => {
+  slowTest("drawings, meshes and a crowd of shapes each keep their own material", async () => {
     const painted = (color) => ({ ...matte, color });
     const checker = painted({ type: "checker", colors: [1, 0.25] });
     const crowd = Array.from({ length: 40 }, (_, y) => ({ type: "sphere", translate: [20, 3 * y, 0] }));
@@ -137,7 +137,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     expect(at(1, 3)).toEqual(near([0, 0, 1], 1));
   });
 
-  cpuTest("a clear path shows the floor that it lies on, the backdrop, or nothing", async () => {
+  slowTest("a clear path shows the floor that it lies on, the backdrop, or nothing", async () => {
     const looks = [-2, 2].map((x) => look({ fill: half(RED), matrix: moved(x) }));
     const floor = {
       type: "square",
@@ -157,7 +157,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
     expect(pixels).toEqual([near([255, 0, 0, 128], -1), near([255, 0, 0, 128], -1), [0, 0, 0, 0]]);
   });
 
-  cpuTest("tiles and the order of frames change no byte", async () => {
+  slowTest("tiles and the order of frames change no byte", async () => {
     const keys = (index) =>
       [0, 1, 2].slice(0, 1 + (index % 3)).map((step) => ({
         step,
@@ -193,7 +193,7 @@ describe.each(["whitted", "path"])("under %s", (integrator) => {
   });
 });
 
-cpuTest("a glowing material glows in the path's colour, and lights a wall", async () => {
+slowTest("a glowing material glows in the path's colour, and lights a wall", async () => {
   const material = { type: "physical", color: 0, specular: 0, emission: 1, emissionStrength: 4 };
   const scene = (camera) =>
     stage([circle()], [look({ fill: [1, 0.5, 0, 1], matrix: moved(0, 0, 1) })], {
@@ -208,7 +208,7 @@ cpuTest("a glowing material glows in the path's colour, and lights a wall", asyn
   expect(await light(scene(from([0, 0, 0.5], 1e-3)))).toEqual(near([2, 2 * decodeSrgb(0.5), 0], 1));
 });
 
-cpuTest.each([
+slowTest.each([
   ["a disc", [circle()], look(), Math.PI],
   ["half a disc", [circle()], look({ part: [0, 0.5] }), Math.PI / 2],
   ["a frame with a hole", [polygons(box(-1, -1, 1, 1), box(-0.5, -0.5, 0.5, 0.5).reverse())], look(), 3],
@@ -238,14 +238,14 @@ cpuTest.each([
   for (const z of [5, -2000]) expect(await areaOf(outlines, [only], [0, 0, z])).toBeCloseTo(area, 2);
 });
 
-cpuTest("strokes too intricate for their room are drawn more coarsely", async () => {
+slowTest("strokes too intricate for their room are drawn more coarsely", async () => {
   const loop = { points: Float32Array.of(-1, 0, 0, 3, 3, 0, -3, 3, 0, 1, 0, 0), subpaths: Uint32Array.of(1) };
   const area = await areaOf([loop], [stroked(WHITE, 0.01)]);
   const looks = Array.from({ length: 9000 }, (_, index) => stroked(WHITE, 0.01, { matrix: moved(index * 9) }));
   expect(Math.abs((await areaOf([loop], looks)) / area - 1)).toBeLessThan(0.15);
 });
 
-cpuTest("the kernel does not grow with the paths, and the memory estimate does", async () => {
+slowTest("the kernel does not grow with the paths, and the memory estimate does", async () => {
   const [few, many] = [100, 20_000].map((length) =>
     stage(
       [circle()],
@@ -260,7 +260,7 @@ cpuTest("the kernel does not grow with the paths, and the memory estimate does",
   expect(workerBytes(many) - workerBytes(few)).toBeGreaterThan(bytesOf(large) - bytesOf(small));
 });
 
-cpuTest("an explained pixel names the drawings that its ray meets", async () => {
+slowTest("an explained pixel names the drawings that its ray meets", async () => {
   const objects = [{ type: "drawing", file: "drawing", name: "behind", translate: [0, 0, -1] }];
   const scene = stage([SQUARE], [look({ fill: half(RED) })], { objects });
   const shot = { seconds: 0, exposure: 0, width: 80, height: 80, camera: scene.document.camera };
@@ -272,7 +272,7 @@ cpuTest("an explained pixel names the drawings that its ray meets", async () => 
   ]);
 });
 
-cpuTest("a preview shows paths and titles as the render does, at any size", async () => {
+slowTest("a preview shows paths and titles as the render does, at any size", async () => {
   const looks = [look({ fill: RED }), look({ fill: half(GREEN), isFixedInFrame: true, matrix: moved(2, 1) })];
   const scene = stage([circle()], looks, { camera: { position: [2, 1, 5] }, settings: { width: 60, height: 40 } });
   const viewfinder = await Viewfinder.load(scene, await backend(), 10_000);

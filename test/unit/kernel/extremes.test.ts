@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { IS_ON_GPU, loadTracer } from "../../support/backend.ts";
+import { IS_ON_SOFTWARE_GPU, loadTracer } from "../../support/backend.ts";
 import { pngOf, sceneOf, SHAPE_TYPES } from "../../support/kernel-scenes.ts";
 
 const number = fc.oneof(
@@ -70,7 +70,7 @@ test.each([
 
   await fc.assert(fc.asyncProperty(documentFor(integrator, count), isSound), {
     seed: 2,
-    numRuns: IS_ON_GPU ? 2 : 20,
+    numRuns: IS_ON_SOFTWARE_GPU ? 2 : 20,
     endOnFailure: true,
   });
 });

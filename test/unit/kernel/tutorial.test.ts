@@ -2,7 +2,7 @@
 import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { IS_ON_GPU } from "../../support/backend.ts";
+import { IS_ON_SOFTWARE_GPU } from "../../support/backend.ts";
 import { sceneOf as untaughtSceneOf } from "../../support/kernel-scenes.ts";
 
 const ROOT = join(import.meta.dirname, "../../..");
@@ -64,19 +64,22 @@ const HITS = [
 ];
 
 /** Each scene is a shader of its own, and those take long to compile. */
-const cpuTest = test.skipIf(IS_ON_GPU);
+const slowTest = test.skipIf(IS_ON_SOFTWARE_GPU);
 
-test.each(IS_ON_GPU ? HITS.slice(-1) : HITS)("a ray meets %s", async (_, torus, origin, direction, distance, cos) => {
-  const expected = { distance: expect.closeTo(distance, 3), cos: expect.closeTo(cos, 3) };
-  for (const more of [[], CROWD]) expect(await hitOf(torus, origin, direction, more)).toEqual(expected);
-});
+test.each(IS_ON_SOFTWARE_GPU ? HITS.slice(-1) : HITS)(
+  "a ray meets %s",
+  async (_, torus, origin, direction, distance, cos) => {
+    const expected = { distance: expect.closeTo(distance, 3), cos: expect.closeTo(cos, 3) };
+    for (const more of [[], CROWD]) expect(await hitOf(torus, origin, direction, more)).toEqual(expected);
+  },
+);
 
-cpuTest("rays pass through the hole and over the top", async () => {
+slowTest("rays pass through the hole and over the top", async () => {
   expect(await hitOf({}, [0.7, 3, 0], [0, -1, 0], [])).toBeUndefined();
   expect(await hitOf({}, [5, 0.26, 0], [-1, 0, 0], [])).toBeUndefined();
 });
 
-cpuTest.each([
+slowTest.each([
   ["above", [0, 1, 0], Math.PI],
   ["the side", [0, 0, 1], 1 + Math.PI / 16],
 ])("from %s, near or far, it is lit all over its known outline", async (_, toward, area) => {
@@ -89,7 +92,7 @@ cpuTest.each([
   }
 });
 
-cpuTest("the page's scene shows a golden ring", async () => {
+slowTest("the page's scene shows a golden ring", async () => {
   const document = JSON.parse(sceneFile[2]);
   const pixels = await light(sceneOf({ ...document, settings: { ...document.settings, width: 32, height: 18 } }));
   const golden = pixels.filter((red, at) => at % 3 === 0 && red > 2 * pixels[at + 2]);

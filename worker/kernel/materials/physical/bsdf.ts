@@ -147,7 +147,9 @@ export class Bsdf {
   private split(cos: Float): { mirrored: Vec3; through: Vec3; chanceThrough: Float } {
     const { mirrored, through: all } = fresnel(this.layers, cos);
     const through = mul(all, this.layers.scattered);
-    const chanceThrough = this.has.glass === false ? 0 : div(mean(through), add(mean(through), mean(mirrored), 1e-12));
+    // A GPU's quotient of two equal numbers can be a little over 1.
+    const chanceThrough =
+      this.has.glass === false ? 0 : min(1, div(mean(through), add(mean(through), mean(mirrored), 1e-12)));
     return { mirrored, through, chanceThrough };
   }
 
