@@ -1,7 +1,9 @@
 import type { Scene, SceneDocument } from "../src/scene/index.ts";
 import { poseAt, shutterInstants } from "../src/scene/pose.ts";
 import type { Backend, Runner } from "./backends/backend.ts";
-import type { PixelFormat } from "./finish/develop.ts";
+import { withApron } from "./finish/apron.ts";
+import { PIXEL_WORDS, type PixelFormat } from "./finish/develop.ts";
+import type { GpuFinisher } from "./finish/gpu-finisher.ts";
 import type { Film } from "./kernel/film.ts";
 import { recordKernel } from "./kernel/index.ts";
 import type { SceneData } from "./kernel/scene-data.ts";
@@ -12,6 +14,7 @@ import { Turns } from "./turns.ts";
 export class Exposer {
   private readonly turns = new Turns();
   private posedAt?: number;
+  private finisher?: Promise<GpuFinisher>;
 
   private constructor(
     private readonly document: SceneDocument,
@@ -40,6 +43,22 @@ export class Exposer {
       }
     });
     return pixels;
+  }
+
+  get canFinish(): boolean {
+    return this.runner.loadFinisher !== undefined;
+  }
+
+  /** Denoised pixels, of a region no larger than `GPU_PART`. */
+  async exposeAndFinish(frame: number, region: Region): Promise<Uint8Array<ArrayBuffer>> {
+    const [{ settings }, { format }] = [this.document, this.film.options];
+    const finisher = await (this.finisher ??= this.runner.loadFinisher!(settings, format));
+    const [traced, pixels] = [withApron(region, settings), new Uint32Array(areaOf(region) * PIXEL_WORDS[format])];
+    await this.turns.take(async (finishLater) => {
+      await this.fillFilm(frame, traced, 0, areaOf(traced));
+      finishLater(finisher.finish(traced, region, pixels));
+    });
+    return new Uint8Array(pixels.buffer);
   }
 
   private async fillFilm(frame: number, region: Region, first: number, count: number): Promise<void> {

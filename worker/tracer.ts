@@ -2,7 +2,7 @@ import type { Scene, Settings } from "../src/scene/index.ts";
 import type { Backend } from "./backends/backend.ts";
 import { cpu } from "./backends/cpu.ts";
 import { Exposer } from "./exposer.ts";
-import { isDenoised, withApron } from "./finish/apron.ts";
+import { GPU_PART, isDenoised, withApron } from "./finish/apron.ts";
 import { PIXEL_WORDS, type PixelFormat } from "./finish/develop.ts";
 import { Finisher } from "./finish/finisher.ts";
 import type { FlatExposer } from "./flat/exposer.ts";
@@ -26,7 +26,8 @@ export class Tracer {
     // Fetched only when needed, which keeps a volunteer's download small.
     const kind = settings.integrator === "flat" ? (await import("./flat/exposer.ts")).FlatExposer : Exposer;
     const exposer = await kind.load(scene, format, backend);
-    return new Tracer(settings, format, exposer, isDenoised(settings) ? Finisher.load(settings, format) : undefined);
+    const needsFinisher = exposer instanceof Exposer && isDenoised(settings) && !exposer.canFinish;
+    return new Tracer(settings, format, exposer, needsFinisher ? Finisher.load(settings, format) : undefined);
   }
 
   /**
@@ -34,11 +35,14 @@ export class Tracer {
    * collecting a frame's memory takes about as long as painting a flat frame does.
    */
   async trace(frame: number, region: Region, spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer>> {
-    if (!this.finisher) return new Uint8Array((await this.exposer.expose(frame, region, spare)).buffer);
+    const { exposer, finisher, settings } = this;
+    if (!isDenoised(settings)) return new Uint8Array((await exposer.expose(frame, region, spare)).buffer);
     const pixels = new Uint8Array(areaOf(region) * PIXEL_WORDS[this.format] * 4);
-    for (const part of cut(region, LARGEST_PART)) {
-      const sums = await this.sums(frame, withApron(part, this.settings));
-      paste({ region: part, pixels: this.finisher.finish(sums, part) }, { region, pixels });
+    for (const part of cut(region, finisher ? LARGEST_PART : GPU_PART)) {
+      const finished = finisher
+        ? finisher.finish(await this.sums(frame, withApron(part, settings)), part)
+        : await (exposer as Exposer).exposeAndFinish(frame, part);
+      paste({ region: part, pixels: finished }, { region, pixels });
     }
     return pixels;
   }

@@ -15,17 +15,15 @@ import { runsOf, Sweep } from "./sweep.ts";
 /** Keeps threads busy while this one encodes. Beside a GPU, so long a queue would hold up the end of each frame. */
 const TILES_PER_THREAD = { alone: 8, besideGpu: 2 };
 const GPU_REGION_MS = 500;
-/** A denoised region's sums pass between threads, at 64 bytes a pixel. */
-const MOST_GPU_PIXELS = { plain: 2 ** 22, denoised: 2 ** 18 };
+const MOST_GPU_PIXELS = { finished: 2 ** 22, asSums: 2 ** 18 };
 
 export interface Layout {
   frame: Size;
   tile: Size;
   format: PixelFormat;
-  isDenoised: boolean;
 }
 
-export type Pool = Pick<WorkerPool, "size" | "trace">;
+export type Pool = Pick<WorkerPool, "size" | "trace" | "passesSums">;
 
 export interface Gpu {
   pool: Pool;
@@ -108,7 +106,7 @@ export class Dealer {
     for (const open of this.#open)
       for (const sweep of open.sweeps) {
         let region: Region | undefined;
-        while (gpu && underWay.gpu < this.#gpuRegions(gpu) && (region = sweep.takeLast(this.#gpuTiles))) {
+        while (gpu && underWay.gpu < this.#gpuRegions(gpu) && (region = sweep.takeLast(this.#gpuTiles(gpu)))) {
           void this.#traceOnGpu(gpu, open, sweep, region);
         }
         while (underWay.cpu < perThread * this.cpu.size && (region = sweep.takeFirst())) {
@@ -119,12 +117,11 @@ export class Dealer {
 
   /** As many again are being denoised. */
   #gpuRegions({ pool }: Gpu): number {
-    return pool.size * (this.layout.isDenoised ? 2 : 1);
+    return pool.size * (pool.passesSums ? 2 : 1);
   }
 
-  get #gpuTiles(): number {
-    const { tile, isDenoised } = this.layout;
-    const most = Math.ceil(MOST_GPU_PIXELS[isDenoised ? "denoised" : "plain"] / areaOf(tile));
+  #gpuTiles({ pool }: Gpu): number {
+    const most = Math.ceil(MOST_GPU_PIXELS[pool.passesSums ? "asSums" : "finished"] / areaOf(this.layout.tile));
     return Math.min(most, this.#pace.cellsFor(GPU_REGION_MS));
   }
 

@@ -79,7 +79,10 @@ export class GpuHand {
     const size = sampleSize(isDenoised(settings), settings);
     const [x, y] = [across * (settings.width - size.width), down * (settings.height - size.height)].map(Math.floor);
     const region = { x, y, ...size };
-    const [onGpu, onCpu] = await Promise.all([this.#pool, dealer.cpu].map((pool) => pool.trace(firstFrame, region)));
+    const [onGpu, onCpu] = await Promise.all([
+      this.#pool.traceUnshared(firstFrame, region),
+      dealer.cpu.trace(firstFrame, region),
+    ]);
     return areAlike({ region, pixels: onGpu }, { region, pixels: onCpu });
   }
 

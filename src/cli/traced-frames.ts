@@ -78,7 +78,7 @@ export class TracedFrames implements FrameSource {
     const framesThatFit = Math.floor(BYTES_IN_HAND / (areaOf(this) * PIXEL_WORDS[plan.format] * 4));
     this.parallelism = Math.max(2, Math.min(tracers.size + 2, framesThatFit));
     const [tile, { settings }] = [tileFor(document, plan, tracers.size), document];
-    const layout = { frame: settings, tile, format: plan.format, isDenoised: isDenoised(settings) };
+    const layout = { frame: settings, tile, format: plan.format };
     this.dealer = new Dealer(layout, tracers, tally);
     this.rows = new KeptRows(work, settings, plan.isBatched);
   }

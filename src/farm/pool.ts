@@ -1,6 +1,14 @@
 import { transfer, wrap, type Endpoint, type Remote } from "comlink";
-import { isDenoised } from "../../worker/index.ts";
-import type { GpuChoice, Patch, PixelFormat, Region, TracedTile, TraceService } from "../../worker/index.ts";
+import { areaOf, isDenoised } from "../../worker/index.ts";
+import type {
+  GpuChoice,
+  Patch,
+  PixelFormat,
+  Region,
+  TracedSums,
+  TracedTile,
+  TraceService,
+} from "../../worker/index.ts";
 import type { Scene, Settings } from "../scene/index.ts";
 import { Rota } from "./rota.ts";
 import { SharedSums } from "./shared-sums.ts";
@@ -16,7 +24,12 @@ export type SpawnThread = (onCrash: (error: Error) => void) => Thread;
 /** A GPU's thread takes this many calls at once, so that it traces one while others are read back and packed. */
 export const GPU_SLOTS = 3;
 
-/** Denoising a frame takes a core about as long as a fast GPU takes to trace it. */
+/**
+ * Threads denoise a GPU's sums, since it then need not trace aprons twice. If sums come faster than this, as they do
+ * for simple scenes, the threads and the copying would hold it back, and it denoises them itself.
+ */
+const SWIFT_SUMS = { msPerMillion: 450, overPixels: 1_000_000 };
+
 export const finishersFor = (threads: number): number => Math.min(GPU_SLOTS, Math.ceil(threads / 2));
 
 export interface GpuThread {
@@ -37,6 +50,7 @@ export class WorkerPool {
   #finishing: Rota<Service>;
   #sums?: SharedSums;
   #closedBy?: Error;
+  readonly #summed = { pixels: 0, ms: 0 };
 
   /** `size` is how many calls are traced at once. */
   constructor(
@@ -47,6 +61,11 @@ export class WorkerPool {
     this.#services = gpu ? this.#start(1, gpu.spawn) : this.#start(size);
     this.#tracing = new Rota(gpu ? Array<Service>(size).fill(this.#services[0]) : this.#services);
     this.#finishing = this.#tracing;
+  }
+
+  /** Whether regions pass between threads as sums, at 64 bytes a pixel. */
+  get passesSums(): boolean {
+    return this.#sums !== undefined;
   }
 
   /** Needs no scene. Throws the reason if there is no GPU to use. */
@@ -82,6 +101,11 @@ export class WorkerPool {
     return { tile: finished.tile, traceMs: finished.traceMs + (traced?.traceMs ?? 0) };
   }
 
+  /** In one call, so that a GPU also does the denoising. */
+  traceUnshared(frame: number, region: Region): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#trace((service) => service.trace(frame, region));
+  }
+
   /** Goes ahead of tracing, since a check is short and its job cannot finish without it. */
   traceSample(frame: number, region: Region): Promise<TracedTile> {
     return this.#trace((service) => service.traceTile(frame, region), true);
@@ -104,13 +128,19 @@ export class WorkerPool {
   /** Apart from `load`, where the closure would keep the scene's files alive. */
   async #prepareDenoising(settings: Settings, format: PixelFormat): Promise<void> {
     if (!isDenoised(settings)) return;
-    this.#sums = new SharedSums(settings, (frame, region) =>
-      this.#trace((service) => service.traceSums(frame, region)),
-    );
+    this.#sums = new SharedSums(settings, (frame, region) => this.#traceSums(frame, region));
     if (!this.gpu) return;
     const finishers = this.#start(this.gpu.finishers);
     this.#finishing = new Rota(finishers);
     await Promise.all(finishers.map((service) => service.loadFinisher(settings, format)));
+  }
+
+  async #traceSums(frame: number, region: Region): Promise<TracedSums> {
+    const traced = await this.#trace((service) => service.traceSums(frame, region));
+    const [pixels, ms] = [(this.#summed.pixels += areaOf(region)), (this.#summed.ms += traced.traceMs)];
+    const isSwift = pixels > SWIFT_SUMS.overPixels && ms < (pixels / 1e6) * SWIFT_SUMS.msPerMillion;
+    if (this.gpu && isSwift) this.#sums = undefined;
+    return traced;
   }
 
   /** Finishing sums is quick and frees their memory, so it goes ahead of tracing. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { paste, Tracer, wholeOf } from "../../worker/index.ts";
+import { Finisher } from "../../worker/finish/finisher.ts";
+import { paste, Tracer, wholeOf, withApron } from "../../worker/index.ts";
 import { gpu } from "../support/backend.ts";
 import { crowd, gallery, sceneOf } from "../support/kernel-scenes.ts";
 import { percentMatching } from "../support/pictures.ts";
@@ -10,6 +11,17 @@ async function onBoth(scene) {
   const tracers = [await Tracer.load(scene), await Tracer.load(scene, "bytes", await gpu())];
   return { whole, tracers, pictures: await Promise.all(tracers.map((tracer) => tracer.trace(0, whole))) };
 }
+
+const glassBall = (settings) =>
+  sceneOf({
+    settings: { integrator: "path", ...settings },
+    camera: { position: [0, 1, 4] },
+    sky: { type: "gradient", bottom: 0.1, top: 0.9 },
+    objects: [
+      { type: "plane", translate: [0, -1, 0], material: { type: "diffuse" } },
+      { type: "sphere", material: { type: "glass" } },
+    ],
+  });
 
 test("every Whitted shape, material and lamp gives the CPU's picture", async () => {
   const [cpu, gpu] = (await onBoth(await crowd(7))).pictures.map((rgba) => ({ rgba }));
@@ -25,18 +37,24 @@ test.each([
   expect(compare(onGpu.map((light) => light * 1.05)).isUnbiased).toBe(false);
 });
 
+test("the GPU's denoiser gives the CPU's bytes and halves, across its blocks and parts", async () => {
+  const scene = glassBall({ width: 2000, height: 560, samples: 2, denoise: true });
+  const onGpu = await Tracer.load(scene, "both", await gpu());
+  const finisher = Finisher.load(scene.document.settings, "both");
+  const regions = [
+    { x: 30, y: 300, width: 1970, height: 9 },
+    { x: 990, y: 0, width: 7, height: 560 },
+  ];
+  const theirs = await Promise.all(regions.map((region) => onGpu.trace(0, region)));
+  for (const [at, region] of regions.entries()) {
+    const ours = finisher.finish(await onGpu.sums(0, withApron(region, scene.document.settings)), region);
+    expect(new Set(ours).size).toBeGreaterThan(50);
+    expect(ours.filter((byte, index) => byte !== theirs[at][index]).length / ours.length).toBeLessThan(0.002);
+  }
+});
+
 test.each([false, true])("a frame traced half on each shows no step (denoised: %s)", async (denoise) => {
-  const { whole, tracers, pictures } = await onBoth(
-    sceneOf({
-      settings: { integrator: "path", width: 96, height: 128, samples: 16, denoise },
-      camera: { position: [0, 1, 4] },
-      sky: { type: "gradient", bottom: 0.1, top: 0.9 },
-      objects: [
-        { type: "plane", translate: [0, -1, 0], material: { type: "diffuse" } },
-        { type: "sphere", material: { type: "glass" } },
-      ],
-    }),
-  );
+  const { whole, tracers, pictures } = await onBoth(glassBall({ width: 96, height: 128, samples: 16, denoise }));
   const halves = { region: whole, pixels: new Uint8Array(pictures[0].length) };
   for (const [half, tracer] of tracers.entries()) {
     const region = { ...whole, x: 48 * half, width: 48 };

@@ -1,4 +1,6 @@
 import type { Settings } from "../../src/scene/index.ts";
+import type { PixelFormat } from "../finish/develop.ts";
+import type { GpuFinisher } from "../finish/gpu-finisher.ts";
 import type { Batch, FilmOptions } from "../kernel/film.ts";
 import type { Kernel } from "../kernel/index.ts";
 import type { WordsOf } from "../kernel/scene-data.ts";
@@ -14,6 +16,8 @@ export interface Runner {
   trace(batch: Batch): Promise<void> | void;
   /** Copies the film, from this word on. */
   read(start: number, target: Uint32Array): Promise<void> | void;
+  /** Where sums are better denoised on the film than copied from it. */
+  loadFinisher?(settings: Settings, format: PixelFormat): Promise<GpuFinisher>;
 }
 
 /** Somewhere to run kernels. */

@@ -1,13 +1,16 @@
-import { isDenoised } from "../finish/apron.ts";
+import type { Settings } from "../../src/scene/index.ts";
+import { DENOISER_REACH, GPU_PART, isDenoised } from "../finish/apron.ts";
+import type { PixelFormat } from "../finish/develop.ts";
+import { GpuFinisher } from "../finish/gpu-finisher.ts";
 import { Film, type Batch } from "../kernel/film.ts";
 import type { Block, Buffer } from "../lanes/index.ts";
 import { GpuKernel } from "../lanes/wgsl/kernel.ts";
-import { areaOf } from "../regions.ts";
+import { areaOf, grown, wholeOf } from "../regions.ts";
 import type { Backend, Runner } from "./backend.ts";
 import { Pacer } from "./pacer.ts";
 
 /** A dispatch lasts as long as its dearest pixel, so more pixels waste less. Sums for the denoiser take four times the room. */
-const FILM_PIXELS = { plain: 2 ** 21, denoised: 2 ** 19 };
+const FILM_PIXELS = { plain: 2 ** 21, denoised: areaOf(grown(wholeOf(GPU_PART), DENOISER_REACH)) };
 /** While one is being reported and another runs, a third waits. */
 const DISPATCHES_IN_FLIGHT = 3;
 
@@ -44,6 +47,10 @@ class GpuRunner implements Runner {
 
   read(start: number, target: Uint32Array): Promise<void> {
     return this.kernel.read(this.film.pixels, start, target);
+  }
+
+  loadFinisher(settings: Settings, format: PixelFormat): Promise<GpuFinisher> {
+    return GpuFinisher.load(this.kernel, this.film.pixels, settings, format);
   }
 
   async #dispatch(batch: Batch): Promise<void> {

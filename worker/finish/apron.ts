@@ -4,6 +4,9 @@ import { grown, overlapOf, wholeOf, type Region } from "../regions.ts";
 /** The denoiser reads no further from a pixel than this. */
 export const DENOISER_REACH = 16;
 
+/** A GPU holds the sums of this much, and of its apron, to denoise them itself. */
+export const GPU_PART = { width: 1920, height: 540 };
+
 export const isDenoised = ({ denoise, integrator }: Pick<Settings, "denoise" | "integrator">): boolean =>
   denoise && integrator === "path";
 

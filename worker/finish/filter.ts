@@ -1,7 +1,6 @@
 // Image filters in the kernel language. A filter is a chain of passes, each written as if for one pixel.
-import { eachLane, loadQuad, loadUint, loop, quad, rebuild, storeFloat, termsOf } from "../lanes/index.ts";
+import { eachLane, loadFloat, loadQuad, loadUint, loop, quad, rebuild, storeFloat, termsOf } from "../lanes/index.ts";
 import { uint, uintVariable, when, type Buffer, type Float, type Symbolic, type Uint } from "../lanes/index.ts";
-import type { WasmKernel } from "../lanes/wasm/index.ts";
 import type { Size } from "../regions.ts";
 
 /** What a pass worked out for every pixel: a plane for each float in `like`. */
@@ -24,7 +23,7 @@ const QUAD = 4;
 const PLANE_PADDING = 16;
 const JOB = { pass: 0, start: 1, width: 2 };
 
-/** Planes of one fixed size, and the passes that fill them. Four neighbouring pixels are worked at once. */
+/** Planes of one fixed size, and the passes that fill them. */
 export class Filter {
   readonly planes: Buffer = { space: "write", name: "planes", words: 0 };
   readonly job: Buffer = { space: "read", name: "job", words: 3 };
@@ -33,10 +32,11 @@ export class Filter {
   readonly #passes: Pass[] = [];
   #planeCount = 0;
 
-  /** `room` holds a block with its apron. Each invocation takes one row. */
+  /** `room` holds a block with its apron. An invocation takes a row, four pixels at once, or on a GPU one pixel. */
   constructor(
     room: Size,
     private readonly invocation: Uint,
+    private readonly share: "row" | "pixel",
   ) {
     // The last quad of a row, and the last invocations of a pass, may run past what is wanted.
     this.rowWords = room.width + QUAD;
@@ -67,19 +67,20 @@ export class Filter {
     return layer;
   }
 
-  pass<Value>(perPixel: (read: Read) => Value): Layer<Value> {
+  /** `index` is the pixel's place in a plane. */
+  pass<Value>(perPixel: (read: Read, index: Uint) => Value): Layer<Value> {
     const reaches: Pass["reaches"] = new Map();
     let result!: Layer<Value>;
     when(uint.eq(loadUint(this.job, JOB.pass), this.#passes.length), () =>
-      this.#alongRow((index) => {
+      this.#overShare((index) => {
         const value = perPixel((layer, right = 0, down = 0) => {
           reaches.set(layer, Math.max(reaches.get(layer) ?? 0, Math.abs(right), Math.abs(down)));
           return this.#load(layer, index, down * this.rowWords + right);
-        });
+        }, index);
         result = this.layer(value) as Layer<Value>;
         termsOf(value).forEach((term, plane) => {
-          const four = typeof term === "number" ? quad.of(term) : (term as Float);
-          storeFloat(this.planes, index, four, this.startOf(result, plane));
+          const stored = typeof term === "number" && this.share === "row" ? quad.of(term) : (term as Float);
+          storeFloat(this.planes, index, stored, this.startOf(result, plane));
         });
       }),
     );
@@ -87,27 +88,27 @@ export class Filter {
     return result;
   }
 
-  /** Runs each pass over the block and as much of its apron as later passes read. */
-  run(kernel: WasmKernel, block: Size, apron: number): void {
-    const job = kernel.words(this.job);
+  /** What takes each pass over the block and as much of its apron as later passes read, so many rows at a time. */
+  *steps(block: Size, apron: number, mostRows: number): Generator<{ job: number[]; rows: number }> {
     const margins = this.margins();
     for (const [pass, { result }] of this.#passes.entries()) {
       const margin = margins.get(result)!;
-      for (let row = -margin; row < block.height + margin; row += kernel.invocations) {
-        job.set([pass, (apron + row) * this.rowWords + apron - margin, block.width + 2 * margin]);
-        kernel.run();
+      for (let row = -margin; row < block.height + margin; row += mostRows) {
+        const job = [pass, (apron + row) * this.rowWords + apron - margin, block.width + 2 * margin];
+        yield { job, rows: Math.min(mostRows, block.height + margin - row) };
       }
     }
   }
 
   #load<Value>(layer: Layer<Value>, index: Uint, offset: number): Value {
-    const terms = termsOf(layer.like).map((_, plane) =>
-      loadQuad(this.planes, index, this.startOf(layer, plane) + offset),
-    );
+    const load = this.share === "row" ? loadQuad : loadFloat;
+    const terms = termsOf(layer.like).map((_, plane) => load(this.planes, index, this.startOf(layer, plane) + offset));
     return rebuild(layer.like, terms) as Value;
   }
 
-  #alongRow(body: (index: Uint) => void): void {
+  #overShare(body: (index: Uint) => void): void {
+    // This also fills the ends of the rows, with numbers that nothing reads.
+    if (this.share === "pixel") return body(uint.add(this.invocation, loadUint(this.job, JOB.start)));
     eachLane([this.invocation], ([row]) => {
       const start = uint.add(uint.mul(row, this.rowWords), loadUint(this.job, JOB.start));
       const column = uintVariable(0);

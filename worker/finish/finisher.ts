@@ -1,34 +1,20 @@
 import type { Settings } from "../../src/scene/index.ts";
-import { SUM_WORDS } from "../kernel/sums.ts";
+import { ALL_SUMS, SUM_WORDS } from "../kernel/sums.ts";
 import { record, uint, type Float } from "../lanes/index.ts";
 import { compileToWasm, type WasmKernel } from "../lanes/wasm/index.ts";
 import { areaOf, cut, grown, overlapOf, wholeOf, type Patch, type Region } from "../regions.ts";
 import { DENOISER_REACH } from "./apron.ts";
-import { denoise } from "./denoise.ts";
-import { develop, PIXEL_WORDS, type PixelFormat } from "./develop.ts";
+import { recordChain } from "./chain.ts";
+import { PIXEL_WORDS, type PixelFormat } from "./develop.ts";
 import { Filter, type Layer } from "./filter.ts";
-import { meansOf } from "./means.ts";
 
 /** A larger block repeats less of the filter's work in its apron, and fits the cache worse. */
 const BLOCK = { width: 256, height: 256 };
-
-const ALL_SUMS = Array.from({ length: SUM_WORDS }, (_, word) => word);
 
 interface Chain {
   filter: Filter;
   sums: Layer<readonly Float[]>;
   pixels: Layer<Float[]>;
-}
-
-function recordChain(filter: Filter, settings: Settings, format: PixelFormat): Chain {
-  const sums = filter.layer(ALL_SUMS);
-  const denoised = denoise(filter, sums);
-  const pixels = filter.pass((read) => {
-    const { coverage } = meansOf(read(sums));
-    return develop(read(denoised), coverage, settings, format).map(uint.asFloat);
-  });
-  if (filter.margins().get(sums)! > DENOISER_REACH) throw new Error("The denoiser reads beyond its apron");
-  return { filter, sums, pixels };
 }
 
 /** Denoises the path tracer's sums and develops them, a block at a time. */
@@ -42,7 +28,12 @@ export class Finisher {
   static load(settings: Settings, format: PixelFormat): Finisher {
     const room = grown(wholeOf(BLOCK), DENOISER_REACH);
     let chain!: Chain;
-    const program = record((invocation) => (chain = recordChain(new Filter(room, invocation), settings, format)));
+    const program = record((invocation) => {
+      const filter = new Filter(room, invocation, "row");
+      const sums = filter.layer(ALL_SUMS);
+      const pixels = recordChain(filter, sums, { settings, format }, (words) => words.map(uint.asFloat));
+      chain = { filter, sums, pixels };
+    });
     const kernel = compileToWasm(program, [chain.filter.planes, chain.filter.job], 1);
     return new Finisher(chain, kernel, PIXEL_WORDS[format]);
   }
@@ -50,11 +41,14 @@ export class Finisher {
   /** `sums` must cover the region with its apron. */
   finish(sums: Patch, region: Region): Uint8Array<ArrayBuffer> {
     const pixels = new Uint32Array(areaOf(region) * this.pixelWords);
-
+    const [{ filter }, { kernel }] = [this.chain, this];
     for (const block of cut(region, BLOCK)) {
       const room = grown(block, DENOISER_REACH);
       this.fillPlanes(sums, room);
-      this.chain.filter.run(this.kernel, block, DENOISER_REACH);
+      for (const { job } of filter.steps(block, DENOISER_REACH, kernel.invocations)) {
+        kernel.words(filter.job).set(job);
+        kernel.run();
+      }
       this.readPlanes(room, block, { region, pixels });
     }
     return new Uint8Array(pixels.buffer);

@@ -21,3 +21,4 @@ export const SUMS = {
 } as const;
 
 export const SUM_WORDS = 16;
+export const ALL_SUMS = Array.from({ length: SUM_WORDS }, (_, word) => word);

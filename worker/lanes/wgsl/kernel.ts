@@ -4,7 +4,7 @@ import { compileToWgsl, WORKGROUP_SIZE } from "./index.ts";
 
 const TIMES_BYTES = 16;
 
-/** A program on a device of its own. What it is asked to do takes effect in the order asked. */
+/** A program on a device. What it is asked to do takes effect in the order asked. */
 export class GpuKernel {
   /** Buffers for reading back, by size, kept between uses. */
   readonly #spare = new Map<number, GPUBuffer[]>();
@@ -36,9 +36,20 @@ export class GpuKernel {
     }
   }
 
-  static async #build(device: GPUDevice, program: Program): Promise<GpuKernel> {
+  /** Another program on the same device. They share the buffers that both name. */
+  beside(program: Program): Promise<GpuKernel> {
+    return checked(this.device, () => GpuKernel.#build(this.device, program, this.buffers));
+  }
+
+  static async #build(
+    device: GPUDevice,
+    program: Program,
+    shared?: ReadonlyMap<Buffer, GPUBuffer>,
+  ): Promise<GpuKernel> {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    const buffers = program.buffers.map(({ words }) => device.createBuffer({ size: bytesFor(words), usage }));
+    const buffers = program.buffers.map(
+      (each) => shared?.get(each) ?? device.createBuffer({ size: bytesFor(each.words), usage }),
+    );
     // An automatic layout would leave out a buffer whose reads were all pruned.
     const layout = device.createBindGroupLayout({
       entries: program.buffers.map(({ space }, binding) => ({
@@ -65,17 +76,10 @@ export class GpuKernel {
   /** Resolves when it is over, with the milliseconds that it kept the GPU busy. */
   async run(invocations: number): Promise<number> {
     const timer = this.#timer;
-    const dispatch = (encoder: GPUCommandEncoder): void => {
-      const writes = timer && { querySet: timer.querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
-      const pass = encoder.beginComputePass(writes && { timestampWrites: writes });
-      pass.setPipeline(this.pipeline);
-      pass.setBindGroup(0, this.bindings);
-      pass.dispatchWorkgroups(Math.ceil(invocations / WORKGROUP_SIZE));
-      pass.end();
-    };
+    const writes = timer && { querySet: timer.querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
     const [times, startMs] = [new BigUint64Array(2), performance.now()];
     await this.#submit(new Uint32Array(times.buffer), (encoder, copy) => {
-      dispatch(encoder);
+      this.#dispatch(encoder, invocations, writes && { timestampWrites: writes });
       if (!timer) return;
       encoder.resolveQuerySet(timer.querySet, 0, 2, timer.times, 0);
       encoder.copyBufferToBuffer(timer.times, 0, copy, 0, TIMES_BYTES);
@@ -86,10 +90,29 @@ export class GpuKernel {
     return times[1] > times[0] ? Number(times[1] - times[0]) / 1e6 : waitedMs;
   }
 
+  /** For many short runs, with writes between them. They are not timed, and this does not wait for them. */
+  queue(runs: (dispatch: (invocations: number) => void) => void): Promise<void> {
+    const { device } = this;
+    const dispatch = (invocations: number): void => {
+      const encoder = device.createCommandEncoder();
+      this.#dispatch(encoder, invocations);
+      device.queue.submit([encoder.finish()]);
+    };
+    return checked(device, () => runs(dispatch));
+  }
+
   read(buffer: Buffer, start: number, target: Uint32Array): Promise<void> {
     return this.#submit(target, (encoder, copy) =>
       encoder.copyBufferToBuffer(this.buffers.get(buffer)!, start * 4, copy, 0, target.byteLength),
     );
+  }
+
+  #dispatch(encoder: GPUCommandEncoder, invocations: number, options?: GPUComputePassDescriptor): void {
+    const pass = encoder.beginComputePass(options);
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, this.bindings);
+    pass.dispatchWorkgroups(Math.ceil(invocations / WORKGROUP_SIZE));
+    pass.end();
   }
 
   async #submit(target: Uint32Array, encode: (encoder: GPUCommandEncoder, copy: GPUBuffer) => void): Promise<void> {
