@@ -34,26 +34,32 @@ export interface GpuJob {
   scene: Scene;
   format: PixelFormat;
   firstFrame: number;
-  dealer: Dealer;
+  threads: number;
   note(this: void, text: string): void;
 }
 
-/** This machine's GPU, for one render. */
+/** This machine's GPU, for one render. It starts to load the scene at once, while the threads do too. */
 export class GpuHand {
   readonly #pool: WorkerPool;
+  readonly #name: Promise<string>;
+  readonly #loaded: Promise<void>;
   #isClosed = false;
 
   constructor(
     private readonly choice: GpuChoice,
     private readonly job: GpuJob,
   ) {
-    const finishers = finishersFor(job.dealer.cpu.size);
+    const finishers = finishersFor(job.threads);
     this.#pool = new WorkerPool(inWorkerThread, GPU_SLOTS, { spawn: inOwnProcess, choice, finishers });
+    this.#name = this.#pool.gpuName();
+    this.#loaded = this.#name.then(() => this.#pool.load(job.scene, job.format));
+    // `join` reports it.
+    this.#loaded.catch(() => {});
   }
 
   /** Resolves once it takes part, or has said why it cannot. Throws if there is no GPU at all. */
-  async join(): Promise<void> {
-    await this.#enlist(await this.#pool.gpuName()).catch((error) => this.#giveUp(error));
+  async join(dealer: Dealer): Promise<void> {
+    await this.#enlist(await this.#name, dealer).catch((error) => this.#giveUp(error));
   }
 
   close(): void {
@@ -61,10 +67,10 @@ export class GpuHand {
     this.#pool.close();
   }
 
-  async #enlist(name: string): Promise<void> {
-    const { scene, format, dealer, note } = this.job;
-    await this.#pool.load(scene, format);
-    const verdicts = await Promise.all(TRIAL_PLACES.map((place) => this.#agreesAt(place)));
+  async #enlist(name: string, dealer: Dealer): Promise<void> {
+    const { note } = this.job;
+    await this.#loaded;
+    const verdicts = await Promise.all(TRIAL_PLACES.map((place) => this.#agreesAt(place, dealer)));
     if (verdicts.filter((isAlike) => !isAlike).length > MOST_UNLIKE) {
       throw new Error(`${name} does not draw this scene as the CPU does.`);
     }
@@ -73,8 +79,8 @@ export class GpuHand {
     dealer.addGpu({ pool: this.#pool, isAlone, onFailed: (error) => this.#giveUp(error) });
   }
 
-  async #agreesAt([across, down]: number[]): Promise<boolean> {
-    const { scene, firstFrame, dealer } = this.job;
+  async #agreesAt([across, down]: number[], dealer: Dealer): Promise<boolean> {
+    const { scene, firstFrame } = this.job;
     const { settings } = scene.document;
     const size = sampleSize(isDenoised(settings), settings);
     const [x, y] = [across * (settings.width - size.width), down * (settings.height - size.height)].map(Math.floor);

@@ -1,4 +1,5 @@
 import { areaOf } from "../../worker/index.ts";
+import type { WorkerPool } from "../farm/pool.ts";
 import { GIF_MOST_FPS, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
 import type { FrameSource } from "../output/frames.ts";
 import type { OpenOptions } from "../formats/index.ts";
@@ -87,27 +88,28 @@ async function renderHere(
   const spareBytes = spareBytesOf(options.memory);
   const onInherited = (count: number): void => progress.inherit(count * areaOf(document.settings));
   const work = new KeptWork(folder, { scene, format, backend, frames, onInherited });
-  const tracers = await startTracers(scene, format, threads, spareBytes);
   const plan = {
     frames,
     format,
     tileSide: options.tile,
     isBatched: !isImageFormat(destination.format) && destination.format !== "zip",
   } as const;
-  const source = new TracedFrames(document, plan, tracers, work, progress);
   let gpu: GpuHand | undefined;
+  let tracers: WorkerPool | undefined;
   try {
-    if (backend === "gpu" || (backend === "auto" && isWorthAGpu(scene, frames.length, tracers.size, spareBytes))) {
-      const job = { scene, format, firstFrame: frames[0], dealer: source.dealer, note: progress.note } as const;
+    if (backend === "gpu" || (backend === "auto" && isWorthAGpu(scene, frames.length, threads, spareBytes))) {
+      const job = { scene, format, firstFrame: frames[0], threads, note: progress.note } as const;
       gpu = new (await import("./gpu.ts")).GpuHand(backend, job);
-      if (backend === "gpu") await gpu.join();
-      else gpu.join().catch(() => gpu?.close());
     }
+    tracers = await startTracers(scene, format, threads, spareBytes);
+    const source = new TracedFrames(document, plan, tracers, work, progress);
+    if (backend === "gpu") await gpu!.join(source.dealer);
+    else gpu?.join(source.dealer).catch(() => gpu?.close());
     await save(source, work);
     return source;
   } finally {
     gpu?.close();
-    tracers.close();
+    tracers?.close();
     await work.settle();
   }
 }

@@ -51,31 +51,47 @@ function brightnessIn(
   for (let at = 0; at < width * height; at++) mean += texel(at) / (width * height);
   const uvs = map.uvSet === 1 ? mesh.uv1 : mesh.uv0;
   if (!uvs || map.rotate !== 0 || [...map.scale, ...map.offset].some(Number.isNaN)) return () => mean;
+  const { indices } = mesh;
+  const texelAlong = (part: number, size: number, triangle: number, tap: number[]): number => {
+    const first = uvs[indices[triangle * 3] * 2 + part];
+    const second = uvs[indices[triangle * 3 + 1] * 2 + part];
+    const third = uvs[indices[triangle * 3 + 2] * 2 + part];
+    const place = (first + (second - first) * tap[0] + (third - first) * tap[1]) * map.scale[part] + map.offset[part];
+    return Math.min(size - 1, Math.floor((place - Math.floor(place)) * size)) || 0;
+  };
   return (triangle) => {
-    const taps = TAPS.map(([second, third]) => {
-      const [column, row] = [width, height].map((size, part) => {
-        const [a, b, c] = [0, 1, 2].map((corner) => uvs[mesh.indices[triangle * 3 + corner] * 2 + part]);
-        const place = (a + (b - a) * second + (c - a) * third) * map.scale[part] + map.offset[part];
-        return Math.min(size - 1, Math.floor((place - Math.floor(place)) * size)) || 0;
-      });
-      return texel(row * width + column);
-    });
-    return taps.reduce((sum, tap) => sum + tap) / TAPS.length + LEAST_OF_MEAN * mean;
+    let sum = 0;
+    for (const tap of TAPS)
+      sum += texel(texelAlong(1, height, triangle, tap) * width + texelAlong(0, width, triangle, tap));
+    return sum / TAPS.length + LEAST_OF_MEAN * mean;
   };
 }
 
 /** A new patch starts where a triangle lies more than `gap` times the patch's size away from it. */
 function cut(mesh: Mesh, gap: number, most: number): Omit<Patch, "weight">[] {
+  const { indices, positions } = mesh;
   const boxes: { first: number; low: Vector; high: Vector }[] = [];
-  const count = mesh.indices.length / 3;
+  const count = indices.length / 3;
+  const [low, high]: Vector[] = [0, 1].map(() => [0, 0, 0]);
   for (let triangle = 0; triangle < count && boxes.length <= most; triangle++) {
-    const corners = [0, 1, 2].map((corner) => cornerOf(mesh, triangle * 3 + corner));
-    const extreme = (pick: typeof Math.min, points: Vector[]): Vector =>
-      [0, 1, 2].map((axis) => pick(...points.map((point) => point[axis]))) as Vector;
-    const [low, high, last] = [extreme(Math.min, corners), extreme(Math.max, corners), boxes.at(-1)];
-    const apart = last ? Math.max(...minus(low, last.high), ...minus(last.low, high)) : Infinity;
-    if (!last || apart > gap * length(minus(last.high, last.low))) boxes.push({ first: triangle, low, high });
-    else [last.low, last.high] = [extreme(Math.min, [low, last.low]), extreme(Math.max, [high, last.high])];
+    const last = boxes.at(-1);
+    let apart = -Infinity;
+    for (let axis = 0; axis < 3; axis++) {
+      const first = positions[indices[triangle * 3] * 3 + axis];
+      const second = positions[indices[triangle * 3 + 1] * 3 + axis];
+      const third = positions[indices[triangle * 3 + 2] * 3 + axis];
+      low[axis] = Math.min(first, second, third);
+      high[axis] = Math.max(first, second, third);
+      if (last) apart = Math.max(apart, low[axis] - last.high[axis], last.low[axis] - high[axis]);
+    }
+    if (!last || (apart > 0 && apart > gap * length(minus(last.high, last.low)))) {
+      boxes.push({ first: triangle, low: [...low], high: [...high] });
+      continue;
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      last.low[axis] = Math.min(last.low[axis], low[axis]);
+      last.high[axis] = Math.max(last.high[axis], high[axis]);
+    }
   }
   if (boxes.length > most) return cut(mesh, gap < 100 ? gap * 4 : NaN, most);
   return boxes.map(({ first, low, high }, index) => ({
@@ -92,14 +108,18 @@ function fillAliases(shares: Float32Array, { first, count }: Patch): void {
     { length: count },
     (_, at) => shares[(first + at) * SHARE.words + SHARE.chance] * count,
   );
+  const pair = (at: number, keep: number, alias: number): void => {
+    shares[(first + at) * SHARE.words + SHARE.keep] = keep;
+    shares[(first + at) * SHARE.words + SHARE.alias] = first + alias;
+  };
   const [small, large]: number[][] = [[], []];
   sizes.forEach((size, at) => {
     (size < 1 ? small : large).push(at);
-    shares.set([1, first + at], (first + at) * SHARE.words);
+    pair(at, 1, at);
   });
   while (small.length > 0 && large.length > 0) {
     const [lacking, giving] = [small.pop()!, large.at(-1)!];
-    shares.set([sizes[lacking], first + giving], (first + lacking) * SHARE.words);
+    pair(lacking, sizes[lacking], giving);
     sizes[giving] -= 1 - sizes[lacking];
     if (sizes[giving] < 1) small.push(large.pop()!);
   }
@@ -108,8 +128,9 @@ function fillAliases(shares: Float32Array, { first, count }: Patch): void {
 export function glowingMesh(mesh: Mesh, mostPatches: number, map?: Posed<ImageMap>, image?: DecodedImage): GlowingMesh {
   const brightness = map && image ? brightnessIn(mesh, map, image) : () => 1;
   const weights = Float64Array.from({ length: mesh.indices.length / 3 }, (_, triangle) => {
-    const [a, b, c] = [0, 1, 2].map((corner) => cornerOf(mesh, triangle * 3 + corner));
-    return (length(cross(minus(b, a), minus(c, a))) / 2) * brightness(triangle);
+    const first = cornerOf(mesh, triangle * 3);
+    const sides = cross(minus(cornerOf(mesh, triangle * 3 + 1), first), minus(cornerOf(mesh, triangle * 3 + 2), first));
+    return (length(sides) / 2) * brightness(triangle);
   });
   const shares = new Float32Array(weights.length * SHARE.words);
   const patches = cut(mesh, 0.25, mostPatches).map((place, index) => {
