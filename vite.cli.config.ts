@@ -33,6 +33,8 @@ export default defineConfig({
   build: {
     ssr: true,
     target: "node20",
+    // Node reads it sooner. To profile by name, build with `--minify false`.
+    minify: true,
     license: { fileName: "licences.md" },
     outDir: "dist/cli",
     rolldownOptions: {

@@ -102,8 +102,9 @@ const renderCommand = sceneCommand("render")
   .option("--ffmpeg <program>", 'the ffmpeg for video, or "wasm" for the bundled one')
   .action(async (files: string[], options: RenderOptions) => {
     await (await import("./render.ts")).render(files, options);
-    // Its server and its volunteers would keep the process alive.
-    if (options.farm) process.exit();
+    for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
+    // A farm would keep the process alive, and Node would wait for code that it is still optimising.
+    process.exit();
   });
 addFarmOptions(renderCommand);
 
