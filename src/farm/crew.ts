@@ -1,7 +1,7 @@
 import { Bulletin } from "./bulletin.ts";
 import type { Channel } from "./channel.ts";
 import type { Member, MemberReport } from "./member.ts";
-import { receive, send, TO_COORDINATOR, type ToCoordinator } from "./protocol.ts";
+import { isSceneRequest, receive, send, TO_COORDINATOR, type ToCoordinator } from "./protocol.ts";
 import { gpuOf, isGpu, ownerOf, TRUSTED, type Roster, type Standing } from "./roster.ts";
 import type { Run } from "./run.ts";
 
@@ -86,7 +86,8 @@ export class Crew {
       else if (message.type === "rename") member.status.name = message.name;
       else if (message.type === "amend") this.#amend(member, message);
       else this.#run?.hear(member, message);
-      this.onChange();
+      // The run tells of its progress at each tick. Drawing the page for each tile would take time from tracing.
+      if (message.type !== "tile" && message.type !== "sample" && !isSceneRequest(message)) this.onChange();
     };
     receive(channel, TO_COORDINATOR, hear, () => {
       this.#callers.delete(channel);

@@ -204,7 +204,8 @@ export class Run {
       this.#inspector.whenRoom(member.volunteer, () => {
         if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
       });
-      if (ledger.cellsLeft === 0) this.#review();
+      if (ledger.cellsLeft > 0) return;
+      this.#review();
       this.options.onChange();
     };
     const maker = this.#inspector.makerFor(member.volunteer);

@@ -1,5 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
-import { createStore, delMany, get, promisifyRequest, setMany, update } from "idb-keyval";
+import { createStore, delMany, getMany, promisifyRequest, setMany, update } from "idb-keyval";
+import { Batch } from "./batch.ts";
 import type { StoredTile } from "./records.ts";
 
 const FRAME_TYPE = "application/x-tabfarm-frame";
@@ -37,18 +38,42 @@ async function unfiled(value: unknown): Promise<unknown> {
   return value.type === FRAME_TYPE ? decode(await value.arrayBuffer()) : value;
 }
 
+type Entry = [string, unknown];
+
+const isLooseTile = ([key, value]: Entry): boolean => key.startsWith("tile/") && value instanceof Uint8Array;
+
+/**
+ * A transaction costs far more than a small record does. So reads that are asked for together share one, and so do
+ * tiles that come during a commit. Whatever else is asked sends those off first, which keeps the order.
+ */
 export function indexedDbShelf(database: string): Shelf {
-  const store = createStore(database, "records");
+  const plain = createStore(database, "records");
+  const store: typeof plain = (mode, use) => (tiles.flush(), plain(mode, use));
   const startingWith = (prefix: string): IDBKeyRange => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+  const reads = new Batch((keys: string[]) => getMany<unknown>(keys, store));
+  let commits = 0;
+  const tiles = new Batch(async (entries: Entry[][]) => {
+    commits++;
+    await setMany(entries.flat(), plain).finally(() => --commits === 0 && tiles.flush());
+  });
   return {
-    get: <Value>(key: string) => get(key, store).then(unfiled) as Promise<Value | undefined>,
+    async get<Value>(key: string) {
+      const at = reads.size;
+      if (at === 0) queueMicrotask(() => reads.flush());
+      return (await unfiled((await reads.add(key))[at])) as Value | undefined;
+    },
     keys: (prefix) =>
       store("readonly", (records) => promisifyRequest(records.getAllKeys(startingWith(prefix))) as Promise<string[]>),
-    write: (entries) =>
-      setMany(
-        entries.map(([key, value]) => [key, filed(key, value)]),
-        store,
-      ),
+    write(entries) {
+      if (!entries.every(isLooseTile))
+        return setMany(
+          entries.map(([key, value]) => [key, filed(key, value)]),
+          store,
+        );
+      const written = tiles.add(entries);
+      if (commits === 0) tiles.flush();
+      return written;
+    },
     writeOnce: (key, value) => update<unknown>(key, (present) => present ?? value, store),
     delete: (keys) => delMany(keys, store),
   };

@@ -8,7 +8,7 @@ import { echoFarm, echoScene } from "./echo-farm.ts";
 import { growthOf, tableOf } from "./report.ts";
 
 const SETTINGS = { width: 640, height: 360, samples: 2 };
-const [FRAMES_EACH, THREADS, PIXELS_PER_MS] = [8, 4, 25];
+const [FRAMES_EACH, THREADS, PIXELS_PER_MS] = [4, 4, 25];
 
 async function withCrowd(lab: Lab, count) {
   const frames = count * FRAMES_EACH;
