@@ -10,7 +10,8 @@ import { encodePng } from "../output/png.ts";
 import type { ImageKind } from "./destination.ts";
 
 /** Higher levels take several times as long, for files about a tenth smaller. */
-export const deflate: Deflate = (bytes) => promisify(zlibDeflate)(bytes, { level: 2, chunkSize: 1 << 20 });
+export const deflate: Deflate = (bytes) =>
+  promisify(zlibDeflate)(bytes, { level: 2, chunkSize: Math.min(1 << 20, bytes.length + 64) });
 
 export function isBlack({ buffer, byteOffset, length }: Uint8Array, format: "bytes" | "halves" = "bytes"): boolean {
   const words = new Int32Array(buffer, byteOffset, length / 4);

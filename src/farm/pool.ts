@@ -11,6 +11,7 @@ import type {
 } from "../../worker/index.ts";
 import type { Scene, Settings } from "../scene/index.ts";
 import { Rota } from "./rota.ts";
+import { withSharedMeshes } from "./shared-meshes.ts";
 import { SharedSums } from "./shared-sums.ts";
 
 export interface Thread {
@@ -76,9 +77,10 @@ export class WorkerPool {
   /** The pool closes if this fails. */
   async load(scene: Scene, format: PixelFormat = "bytes"): Promise<void> {
     try {
+      const given = this.#services.length > 1 ? withSharedMeshes(scene) : scene;
       await this.#untilClosed(() =>
         Promise.all([
-          ...this.#services.map((service) => service.load(scene, format, this.gpu?.choice)),
+          ...this.#services.map((service) => service.load(given, format, this.gpu?.choice)),
           this.#prepareDenoising(scene.document.settings, format),
         ]),
       );

@@ -49,12 +49,12 @@ function rowsByChannel({ width, height, rgba }: Frame, top: number): Uint8Array 
 /** The low bytes and then the high ones, each as its difference from the one before. */
 function predicted(raw: Uint8Array): Uint8Array<ArrayBuffer> {
   const out = new Uint8Array(raw.length);
-  let [to, last] = [0, 128];
-  for (const start of [0, 1]) {
-    for (let from = start; from < raw.length; from += 2) {
-      out[to++] = raw[from] - last + 128;
-      last = raw[from];
-    }
+  const count = raw.length / 2;
+  for (let at = 0, low = 128, high = raw[raw.length - 2]; at < count; at++) {
+    out[at] = raw[2 * at] - low + 128;
+    out[count + at] = raw[2 * at + 1] - high + 128;
+    low = raw[2 * at];
+    high = raw[2 * at + 1];
   }
   return out;
 }
