@@ -16,6 +16,9 @@ const headSchema = v.object({
   files: v.array(v.object({ name: v.string(), ...assetName.entries })),
 });
 
+/** Decoding or validating a byte of a document takes as long as hashing this many. */
+const HEAD_WEIGHT = 8;
+
 type Head = v.InferOutput<typeof headSchema>;
 export type Assets = ReadonlyMap<string, Uint8Array>;
 
@@ -96,14 +99,16 @@ export async function unpackHeld(manifest: AssetName, assets: Assets): Promise<S
 export async function assembleScene(chunks: Strand, headBytes: number): Promise<{ scene: Scene; strand: Strand }> {
   const fileBytes = chunks.length - headBytes;
   const encodedHead = chunks.copy(Math.max(0, fileBytes), headBytes);
+  const pauseAfter = pacer();
   const head = readHead(encodedHead);
+  await pauseAfter(HEAD_WEIGHT * headBytes);
   const document = validateScene(head.document);
+  await pauseAfter(HEAD_WEIGHT * headBytes);
   const sizes = new Map(head.files.map(({ hash, size }) => [hash, size]));
   if ([...sizes.values()].reduce((sum, size) => sum + size, 0) !== fileBytes) {
     throw new Error("The scene is damaged: its files do not add up to its size.");
   }
   const contents = new Map<string, Uint8Array>();
-  const pauseAfter = pacer();
   let offset = 0;
   for (const [hash, size] of sizes) {
     contents.set(hash, chunks.copy(offset, size));

@@ -12,9 +12,12 @@ const JOBS = {
   "transfer-heavy": { width: 1920, height: 1080, samples: 1, bounces: 1, fps: 24 },
 };
 
-/** Has a command end with one more event: the CPU time of all its threads. */
+/** Has a command end with one more event: the CPU time of all its threads, and of the main one. */
 const TELL_CPU = `import { isMainThread } from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => console.log(JSON.stringify({ type: "cpu", ...process.cpuUsage() })));`;
+  import { readFileSync } from "node:fs";
+  const mainSeconds = () => parseInt(readFileSync("/proc/self/schedstat", "utf8")) / 1e9;
+  if (isMainThread)
+    process.on("exit", () => console.log(JSON.stringify({ type: "cpu", ...process.cpuUsage(), mainSeconds: mainSeconds() })));`;
 const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TELL_CPU)}` };
 
 const pathsIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
@@ -52,7 +55,8 @@ async function compare(name, network, home) {
     `headless, ${name}: ${((100 * aloneCpu) / farmCpu).toFixed(0)}% of a lone render by CPU time ` +
       `(${farmCpu.toFixed(1)} s against ${aloneCpu.toFixed(1)} s), ` +
       `${((100 * aloneSeconds) / farmSeconds).toFixed(0)}% by the clock. ` +
-      `The coordinator took ${coordinatorCpu.toFixed(1)} s to check, store and write ${megabytes.toFixed(0)} MB of tiles.`,
+      `The coordinator took ${coordinatorCpu.toFixed(1)} s to check, store and write ${megabytes.toFixed(0)} MB of tiles, ` +
+      `${(await farm.event("cpu")).mainSeconds.toFixed(1)} s of that on its main thread.`,
   );
 }
 
