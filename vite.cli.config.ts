@@ -10,13 +10,8 @@ const { dependencies, optionalDependencies } = manifest;
 
 /** What a small render loads, each with all it imports that no earlier one has. Every further file costs a millisecond. */
 const CHUNKS = {
-  limits: /src\/scene\/limits\.ts$/,
-  options: /src\/(cli\/(events|option-values)|formats\/(types|minirt\/dialects))\.ts$/,
-  scene: /src\/scene\/(index|mesh|drawing-file|images\/index)\.ts$/,
-  opening: /src\/(cli\/scene-files|formats\/minirt\/index)\.ts$/,
-  tracing: /worker\/index\.ts$|comlink/,
-  pictures: /src\/cli\/picture-work\.ts$/,
-  rendering: /src\/cli\/render\.ts$/,
+  tracing: /src\/scene\/(index|mesh|drawing-file|images\/index)\.ts$|worker\/index\.ts$|comlink/,
+  rendering: /src\/(cli\/(render|option-values)|formats\/minirt\/index)\.ts$/,
 };
 const groups = Object.entries(CHUNKS).map(([name, test]) => ({ name, test }));
 

@@ -6,6 +6,7 @@ import type { OpenOptions } from "../formats/index.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
 import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
 import { encodingFor, type EncodingOptions } from "./encoding.ts";
+import { optimiseLater } from "./engine.ts";
 import { note, tell, warn, type CommandEvent } from "./events.ts";
 import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
@@ -178,6 +179,7 @@ export async function carryOut(job: RenderJob, options: RenderOptions): Promise<
 
 export async function render(paths: string[], options: RenderOptions): Promise<void> {
   cleanUpAtExit();
+  optimiseLater();
   if (options.each) return (await import("./each.ts")).renderEach(paths, options);
   const opened = await openFromDisk(paths, openOptionsOf(options));
   await carryOut(await jobFor(opened, options, () => options.output ?? sceneOutputName(opened.output?.file)), options);

@@ -29,7 +29,7 @@ export class Assembler {
   }
 
   write(...instructions: Bytes[]): void {
-    for (const bytes of instructions) for (const byte of bytes) this.code.push(byte);
+    for (let at = 0; at < instructions.length; at++) this.code.push(...instructions[at]);
   }
 
   eachGroup<T>(body: (group: number) => T): T[] {

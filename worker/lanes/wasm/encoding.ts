@@ -5,13 +5,15 @@ export type Bytes = readonly number[];
 export function unsigned(value: number): Bytes {
   const bytes: number[] = [];
   for (; value > 127; value >>>= 7) bytes.push((value & 127) | 128);
-  return [...bytes, value];
+  bytes.push(value);
+  return bytes;
 }
 
 export function signed(value: number): Bytes {
   const bytes: number[] = [];
   for (value |= 0; value < -64 || value > 63; value >>= 7) bytes.push((value & 127) | 128);
-  return [...bytes, value & 127];
+  bytes.push(value & 127);
+  return bytes;
 }
 
 export const I32 = 0x7f;
@@ -33,9 +35,13 @@ export const SELECT = [0x1b];
 export const branch = (depth: number): Bytes => [0x0c, ...unsigned(depth)];
 export const branchIf = (depth: number): Bytes => [0x0d, ...unsigned(depth)];
 export const call = (index: number): Bytes => [0x10, ...unsigned(index)];
-export const get = (local: number): Bytes => [0x20, ...unsigned(local)];
-export const set = (local: number): Bytes => [0x21, ...unsigned(local)];
-export const tee = (local: number): Bytes => [0x22, ...unsigned(local)];
+
+/** Most of a kernel's instructions are these, so each is spelt out once. */
+function onLocal(opcode: number): (local: number) => Bytes {
+  const known = new Map<number, Bytes>();
+  return (local) => known.get(local) ?? known.set(local, [opcode, ...unsigned(local)]).get(local)!;
+}
+export const [get, set, tee] = [0x20, 0x21, 0x22].map(onLocal);
 
 export const i32 = {
   constant: (value: number): Bytes => [0x41, ...signed(value)],
@@ -104,7 +110,7 @@ export function encodeModule(functions: WasmFunction[], pages: number): Uint8Arr
   const header = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
   const types = functions.map(({ parameters, results }) => [0x60, ...sized(parameters), ...sized(results)]);
   const bodies = functions.map(({ locals, code }) => sized(list(locals.map((type) => [1, type])).concat(code, END)));
-  return Uint8Array.from(
+  return new Uint8Array(
     header.concat(
       section(1, types),
       section(2, [[...name("host"), ...name("memory"), 2, 0, ...unsigned(pages)]]),
