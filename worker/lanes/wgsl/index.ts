@@ -20,10 +20,19 @@ function fourWords(access: Access): string {
 
 const define = (value: Value, text: string): string => `let v${value.id}: ${typeOf(value)} = ${text};`;
 
+/** An array that is indexed at run time is kept in memory. One of four words can stay in registers this way. */
+function loadedWord(access: Access): string {
+  const { memory, index, offset } = access;
+  if (memory.space !== "local" || memory.words !== 4) return word(access);
+  const [at, name] = [`${expression(index)} + ${offset}u`, `array${memory.id}`];
+  return `select(select(${name}[0], ${name}[1], ${at} == 1u), select(${name}[2], ${name}[3], ${at} == 3u), ${at} > 1u)`;
+}
+
 function load(statement: StatementOf<"load">): string[] {
   const { results } = statement;
   const defineAs = (result: Value, bits: string): string => define(result, `bitcast<${typeOf(result)}>(${bits})`);
-  if (results.length === 1) return [defineAs(results[0], (results[0].spread === "quad" ? fourWords : word)(statement))];
+  if (results.length === 1)
+    return [defineAs(results[0], (results[0].spread === "quad" ? fourWords : loadedWord)(statement))];
   const group = `group${results[0].id}`;
   return [
     `let ${group} = ${fourWords(statement)};`,
@@ -73,7 +82,8 @@ export function compileToWgsl(program: Program): string {
           "}",
         ];
       case "loop":
-        return ["loop {", ...block(statement.body), "}"];
+        // Browsers guard a loop that they cannot prove to end with a 64-bit counter, which costs more than this one.
+        return ["for (var turn = 0u; turn < 0x7fffffffu; turn++) {", ...block(statement.body), "}"];
       case "exit":
         return `if ${expression(statement.condition)} { break; }`;
       case "eachLane": {
