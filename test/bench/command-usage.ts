@@ -2,7 +2,7 @@ import { ok } from "node:assert";
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const COMMAND = fileURLToPath(new URL("../../dist/cli/tabfarm.js", import.meta.url));
+export const COMMAND = fileURLToPath(new URL("../../dist/cli/tabfarm.js", import.meta.url));
 
 /** Runs the built command under GNU time. `seconds` is CPU time, its ffmpeg's included; `megabytes` is the larger one's peak. */
 export function usageOf(args, cwd?) {

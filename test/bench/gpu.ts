@@ -1,15 +1,38 @@
 import assert from "node:assert";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { openFromDisk } from "../../src/cli/scene-files.ts";
 import { areAlike } from "../../src/farm/likeness.ts";
+import { decodeImage } from "../../src/scene/images/index.ts";
 import { gpuBackend } from "../../worker/backends/gpu.ts";
 import { areaOf, findAdapter, nameOf, Tracer } from "../../worker/index.ts";
 import { corpus } from "../corpus/support.ts";
+import { withOverrides } from "../support/light-pictures.ts";
+import { percentMatching } from "../support/pictures.ts";
+import { ANALYTIC_SCENES } from "./analytic-scenes.ts";
+import { COMMAND } from "./command-usage.ts";
 import { timed } from "./measure.ts";
-import { atLeast } from "./report.ts";
+import { openModel, stagedModel } from "./models.ts";
+import { OUTPUT } from "./output.ts";
+import { atLeast, each } from "./report.ts";
 
 const SETTINGS = { width: 1920, height: 1080, samples: 64, denoise: false, adaptive: false };
 const STRIPS = 4;
-const ENOUGH_SECONDS = 2;
+const ENOUGH_SECONDS = 1;
+
+const staged = (name) => async () => withOverrides(await openModel(await stagedModel(name)), SETTINGS);
+const SCENES = {
+  room: async () => (await openFromDisk([corpus("blender/room.glb")], { settings: SETTINGS })).scene,
+  kitchen: staged("kitchen"),
+  "toy-car": staged("toy-car"),
+  fox: staged("fox"),
+  study: () => withOverrides(ANALYTIC_SCENES.study(), SETTINGS),
+};
+
+/** With how many frames to time. */
+const JOBS = { "gltf/Fox.glb": 80, "blender/room.glb": 12 };
 
 const stripsOf = (height) =>
   Array.from({ length: STRIPS }, (_, at) => {
@@ -27,31 +50,61 @@ async function byTheClock(work) {
 async function samplesASecond(tracer, time) {
   const fullHeight = SETTINGS.height / STRIPS;
   for (let [height, frame] = [1, 0]; ; height = Math.min(fullHeight, height * 2), frame++) {
-    const strips = stripsOf(height);
-    const { seconds } = await time(() => Promise.all(strips.map((strip) => tracer.trace(frame % 2, strip))));
+    const regions = height === fullHeight ? [{ ...stripsOf(height)[0], height: SETTINGS.height }] : stripsOf(height);
+    const { seconds } = await time(() => Promise.all(regions.map((region) => tracer.trace(frame % 2, region))));
     const isEnough = seconds > ENOUGH_SECONDS || height === fullHeight;
-    if (isEnough && frame > 0) return (STRIPS * areaOf(strips[0]) * SETTINGS.samples) / seconds;
+    if (isEnough && frame > 0) return (regions.length * areaOf(regions[0]) * SETTINGS.samples) / seconds;
   }
 }
 
-export async function benchGpu() {
-  const adapter = await findAdapter("gpu").catch(({ message }) => void console.log(`gpu: skipped. ${message}`));
-  if (!adapter) return;
-  const { scene } = await openFromDisk([corpus("blender/room.glb")], { settings: SETTINGS });
+async function benchScene(name) {
+  const scene = await SCENES[name]();
   const onCpu = await Tracer.load(scene);
   const cpuRate = await samplesASecond(onCpu, timed);
-  let onGpu;
-  const loading = await byTheClock(async () => (onGpu = await Tracer.load(scene, "bytes", gpuBackend(adapter))));
+  let [onGpu, device] = [];
+  const backend = gpuBackend(await findAdapter("gpu"), (made) => (device = made));
+  const loading = await byTheClock(async () => (onGpu = await Tracer.load(scene, "bytes", backend)));
   const gpuRate = await samplesASecond(onGpu, byTheClock);
   for (const region of stripsOf(1)) {
     const patches = await Promise.all(
       [onGpu, onCpu].map(async (each) => ({ region, pixels: await each.trace(0, region) })),
     );
-    assert(areAlike(...patches), `row ${region.y} differs between the GPU and the CPU`);
+    assert(areAlike(...patches), `${name}: row ${region.y} differs between the GPU and the CPU`);
   }
+  device.destroy();
   const [millions, ratio] = [gpuRate / 1e6, gpuRate / cpuRate];
+  const targets = name === "room" ? ` ${atLeast(millions, 150, " million")} ${atLeast(ratio, 200, "x")}` : "";
   console.log(
-    `gpu: ${nameOf(adapter)} traces ${millions.toFixed(2)} million samples a second ${atLeast(millions, 150, " million")}, ` +
-      `${ratio.toFixed(2)}x one core ${atLeast(ratio, 200, "x")}; loading took ${loading.seconds.toFixed(1)} s.`,
+    `${name}: ${millions.toFixed(2)} million samples a second, ${ratio.toFixed(2)}x one core${targets}; ` +
+      `loading took ${loading.seconds.toFixed(1)} s.`,
   );
+}
+
+/** The whole command, at a model's default settings. */
+async function benchJob([file, frames]) {
+  const render = async (backend, count) => {
+    const options = ["--size", "1920x1080", "--frames", `0-${count - 1}`, "--backend", backend];
+    const args = [COMMAND, "render", corpus(file), ...options, "-o", join(OUTPUT, `${backend}-%04d.png`)];
+    const { seconds } = await byTheClock(() => assert.equal(spawnSync(process.execPath, args).status, 0));
+    return {
+      seconds,
+      last: await decodeImage(readFileSync(join(OUTPUT, `${backend}-${String(count - 1).padStart(4, "0")}.png`))),
+    };
+  };
+  const [onCpu, one, many] = [await render("cpu", 1), await render("gpu", 1), await render("gpu", frames)];
+  assert(percentMatching(onCpu.last, one.last) > 99.5, `${file} differs between the GPU and the CPU`);
+  console.log(
+    `render ${file}: ${one.seconds.toFixed(1)} s for a frame and ${((many.seconds - one.seconds) / (frames - 1)).toFixed(3)} s ` +
+      `for each further one; ${onCpu.seconds.toFixed(1)} s for a frame on ${availableParallelism()} threads.`,
+  );
+}
+
+export async function benchGpu() {
+  const adapter = await findAdapter("gpu").catch(({ message }) => void console.log(`gpu: skipped. ${message}`));
+  if (!adapter) return;
+  console.log(`gpu: ${nameOf(adapter)}`);
+  // Software takes up to a minute to compile each kernel.
+  if (!(await findAdapter("auto").catch(() => undefined))) return benchScene("room");
+  await each(Object.keys(SCENES), benchScene);
+  await each(Object.entries(JOBS), benchJob);
 }

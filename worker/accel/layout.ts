@@ -20,6 +20,8 @@ export const KINDS = {
   instance: 3,
   shapes: 4,
   coat: 5,
+  /** Only on the stack, below an instance's children. */
+  wayOut: 6,
   nothing: 7,
 } as const;
 

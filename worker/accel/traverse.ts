@@ -23,6 +23,7 @@ import {
   uint,
   sharedUintVariable,
   sharedVariable,
+  variableIf,
   vec3,
   when,
 } from "../lanes/index.ts";
@@ -42,13 +43,21 @@ export interface Start {
   mostWaiting: number;
 }
 
+/** Lets a leaf lead into another tree. */
+export interface Helm {
+  steer(course: Course): void;
+  /** The last link that is added is followed first. */
+  add(link: Uint): void;
+}
+
 export interface Visitor {
   /** Whether near children should come first, because `reach` shrinks as leaves are visited. */
   wantsNearest: boolean;
   /** Boxes beyond this are passed over. It is never negative. */
   reach(): Float;
   /** Tests the leaf that starts at word `at`, and says whether the search is over. */
-  visit(at: Uint, kind: Uint): Mask;
+  visit(at: Uint, kind: Uint, helm: Helm): Mask;
+  steers?: boolean;
 }
 
 /** Lets a hit on the very edge of a box through, whichever way the distances round. */
@@ -75,17 +84,24 @@ export function meetsSlabs(entries: Vec3, exits: Vec3, reach: Float): { enter: F
   return { enter, isMet: le(enter, leave) };
 }
 
-export function traverse(
-  tree: Buffer,
-  { root, mostWaiting }: Start,
-  { origin, pace, nearSides, last = { origin, pace } }: Course,
-  visitor: Visitor,
-): void {
-  const { wantsNearest } = visitor;
-  const farSides = nearSides.map((side) => pinned(uint.xor(side, WIDTH)));
-  const [nearFrom, nearPace, farFrom, farPace] = [origin, mul(pace, GRAZING), last.origin, last.pace].map((vector) =>
-    vec3((axis) => pinned(quad.of(vector[axis]))),
-  );
+const sidesOf = ({ nearSides }: Course): Record<"near" | "far", Uint[]> => ({
+  near: nearSides,
+  far: nearSides.map((side) => pinned(uint.xor(side, WIDTH))),
+});
+
+function quadsOf({ origin, pace, last }: Course): Record<"from" | "nearPace" | "farPace", Vec3> & { farFrom?: Vec3 } {
+  const fourfold = (vector: Vec3): Vec3 => vec3((axis) => pinned(quad.of(vector[axis])));
+  return {
+    from: fourfold(origin),
+    nearPace: fourfold(mul(pace, GRAZING)),
+    farPace: fourfold(last?.pace ?? pace),
+    ...(last && { farFrom: fourfold(last.origin) }),
+  };
+}
+
+export function traverse(tree: Buffer, { root, mostWaiting }: Start, course: Course, visitor: Visitor): void {
+  const { wantsNearest, steers = false } = visitor;
+  const [sides, quads] = [variableIf(steers, sidesOf(course), "uint"), variableIf(steers, quadsOf(course))];
   const entryWords = wantsNearest ? 2 : 1;
   const stack = localArray(entryWords * (mostWaiting + 1), "single");
   const top = sharedUintVariable(0);
@@ -131,13 +147,21 @@ export function traverse(
   function visitNode(at: Uint): void {
     const crossings = (sides: Uint[], from: Vec3, perUnit: Vec3): Vec3 =>
       vec3((axis) => mul(sub(loadQuad(tree, uint.add(at, sides[axis])), from[axis]), perUnit[axis]));
-    const [near, far] = [crossings(nearSides, nearFrom, nearPace), crossings(farSides, farFrom, farPace)];
+    const [{ near: nearSides, far: farSides }, { from, nearPace, farFrom = from, farPace }] = [
+      sides.value,
+      quads.value,
+    ];
+    const [near, far] = [crossings(nearSides, from, nearPace), crossings(farSides, farFrom, farPace)];
     const { enter, isMet } = meetsSlabs(near, far, quad.of(visitor.reach()));
     const entered = quad.bits(isMet);
     when(uint.eq(entered, 0), pop, () => descend(at, entered, enter));
   }
 
-  push(KINDS.nothing, -1);
+  const helm: Helm = {
+    steer: (next) => void ([sides.value, quads.value] = [sidesOf(next), quadsOf(next)]),
+    add: (next) => push(next, -1),
+  };
+  helm.add(KINDS.nothing);
   loop((exitIf) => {
     loop((isAtLeaf) => {
       isAtLeaf(not(uint.eq(uint.and(link.value, KIND_MASK), KINDS.node)));
@@ -145,7 +169,7 @@ export function traverse(
     });
     const leaf = link.value;
     exitIf(uint.eq(leaf, KINDS.nothing));
-    exitIf(visitor.visit(uint.and(leaf, ~KIND_MASK), uint.and(leaf, KIND_MASK)));
+    exitIf(visitor.visit(uint.and(leaf, ~KIND_MASK), uint.and(leaf, KIND_MASK), helm));
     pop();
   });
 }

@@ -1,9 +1,9 @@
 // The two-level tree over meshes and shapes. What stays still is built once, and each pose builds only the rest.
 import { isStill } from "../../src/scene/affine.ts";
 import { KINDS, type Tree } from "../accel/layout.ts";
-import { nearSidesOf, paceOf, traverse, type Course, type Start } from "../accel/traverse.ts";
+import { nearSidesOf, paceOf, traverse, type Course, type Helm } from "../accel/traverse.ts";
 import { intersectTriangles, shearRay, type ShearedRay } from "../accel/triangles.ts";
-import { uint, when, type Buffer, type Case, type Uint } from "../lanes/index.ts";
+import { uint, variableIf, when, type Buffer, type Case, type Mask, type Uint } from "../lanes/index.ts";
 import type { MeshOf } from "./meshes/batches.ts";
 import { enterInstance } from "./meshes/instances.ts";
 import type { MeshStore } from "./meshes/store.ts";
@@ -31,7 +31,7 @@ export class SceneTree {
   private readonly mostWaitingInInstance: number;
   private readonly names: ShapeName[];
   private readonly shapeCount: number;
-  private readonly has: { worldTriangles: boolean; instances: boolean };
+  private readonly has: { triangles: boolean; instances: boolean };
 
   constructor(data: SceneData, shapes: readonly number[], store: MeshStore, meshOf: MeshOf) {
     const { resting } = data;
@@ -44,55 +44,69 @@ export class SceneTree {
       instances: instances.filter(({ firstMesh }) => isStill(resting.meshes[firstMesh].toWorld) !== moves),
       adopted: trees.filter((_, index) => store.batches[index].kind === (moves ? "deforming" : "still")),
     }));
-    this.mostWaitingInInstance = mostWaitingIn(trees.filter((_, index) => store.batches[index].kind === "instanced"));
+    const instanced = trees.filter((_, index) => store.batches[index].kind === "instanced");
+    // The way out and the root wait too.
+    this.mostWaitingInInstance = instances.length > 0 ? 2 + mostWaitingIn(instanced) : 0;
     this.names = [...new Set(shapes.map((shape) => resting.rows[shape].shape))];
     this.shapeCount = resting.shapes.length;
-    this.has = {
-      worldTriangles: store.batches.some(({ kind }) => kind !== "instanced"),
-      instances: instances.length > 0,
-    };
+    this.has = { triangles: store.batches.length > 0, instances: instances.length > 0 };
   }
 
   search(rays: Ray, searches: Search): void {
     const { top } = this;
     if (!top) return;
     when(isSound(rays, searches.reach), () =>
-      searches.rayByRay(probeOf(rays), (probe, search) =>
-        this.walk(top, probe, search, (at, kind) => this.visitTopLeaf(at, kind, probe, search)),
-      ),
+      searches.rayByRay(probeOf(rays), (probe, search) => this.walk(top, probe, search)),
     );
   }
 
-  private walk(start: Start, probe: Probe, search: Search, visit: (at: Uint, kind: Uint) => void): void {
-    traverse(this.buffer, start, probe, {
+  /** One loop walks both levels. With one inside another, a GPU's rays would wait for each other at every instance. */
+  private walk({ root, mostWaiting }: Tree, world: Probe, search: Search): void {
+    const { buffer, has, names } = this;
+    const { axes, ...slant } = world.sheared;
+    const places = variableIf(has.instances, { axes, firstMesh: 0 as Uint }, "uint");
+    const slanted = variableIf(has.instances, slant);
+    const moveTo = (probe: Probe, firstMesh: Uint, helm: Helm): void => {
+      helm.steer(probe);
+      places.value = { axes: probe.sheared.axes, firstMesh };
+      slanted.value = probe.sheared;
+    };
+    const enter = (at: Uint, helm: Helm): void => {
+      const instance = enterInstance(buffer, at, world);
+      moveTo(probeOf(instance.ray), instance.firstMesh, helm);
+      helm.add(KINDS.wayOut);
+      helm.add(instance.root);
+    };
+    const visit = (at: Uint, kind: Uint, helm: Helm): Mask => {
+      const visits: [isPossible: boolean, ...Case<void>][] = [
+        [
+          has.triangles,
+          uint.lt(kind, KINDS.instance),
+          () => this.visitTriangles(at, kind, { ...places.value, ...slanted.value }, search),
+        ],
+        [has.instances, uint.eq(kind, KINDS.instance), () => enter(at, helm)],
+        [has.instances, uint.eq(kind, KINDS.wayOut), () => moveTo(world, 0, helm)],
+        [names.length > 0, uint.eq(kind, KINDS.shapes), () => visitShapeLeaf(buffer, at, names, world, search)],
+      ];
+      const possible = visits.filter(([isPossible]) => isPossible);
+      for (const [, applies, visit] of possible) when(possible.length === 1 || applies, visit);
+      return search.isOver;
+    };
+    const start = { root, mostWaiting: mostWaiting + this.mostWaitingInInstance };
+    traverse(buffer, start, world, {
       wantsNearest: search.wantsNearest,
       reach: () => search.reach,
-      visit: (at, kind) => (visit(at, kind), search.isOver),
+      visit,
+      steers: has.instances,
     });
   }
 
-  private visitTopLeaf(at: Uint, kind: Uint, probe: Probe, search: Search): void {
-    const visits: [isPossible: boolean, ...Case<void>][] = [
-      [this.has.worldTriangles, uint.lt(kind, KINDS.instance), () => this.visitTriangles(at, kind, probe, search, 0)],
-      [this.has.instances, uint.eq(kind, KINDS.instance), () => this.visitInstance(at, probe, search)],
-      [
-        this.names.length > 0,
-        uint.eq(kind, KINDS.shapes),
-        () => visitShapeLeaf(this.buffer, at, this.names, probe, search),
-      ],
-    ];
-    const possible = visits.filter(([isPossible]) => isPossible);
-    for (const [, applies, visit] of possible) when(possible.length === 1 || applies, visit);
-  }
-
-  private visitInstance(at: Uint, worldRay: Ray, search: Search): void {
-    const { ray, root, firstMesh } = enterInstance(this.buffer, at, worldRay);
-    const probe = probeOf(ray);
-    const start = { root, mostWaiting: this.mostWaitingInInstance };
-    this.walk(start, probe, search, (leaf, kind) => this.visitTriangles(leaf, kind, probe, search, firstMesh));
-  }
-
-  private visitTriangles(at: Uint, kind: Uint, { sheared }: Probe, search: Search, firstMesh: Uint): void {
+  private visitTriangles(
+    at: Uint,
+    kind: Uint,
+    { firstMesh, ...sheared }: ShearedRay & { firstMesh: Uint },
+    search: Search,
+  ): void {
     intersectTriangles(this.buffer, at, sheared, search.reach, (distance, triangle) => {
       const isSeeThrough = uint.eq(kind, KINDS.seeThroughTriangles);
       search.offer(distance, true, { shape: uint.add(firstMesh, this.shapeCount), triangle, isSeeThrough });

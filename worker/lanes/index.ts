@@ -11,5 +11,5 @@ export { rebuild, termsOf, type Symbolic } from "./structures.ts";
 export * from "./transcendental.ts";
 export * as uint from "./uints.ts";
 export type { Uint } from "./uints.ts";
-export { sharedUintVariable, sharedVariable, uintVariable, variable, type Variable } from "./variables.ts";
+export { sharedUintVariable, sharedVariable, uintVariable, variable, variableIf, type Variable } from "./variables.ts";
 export * from "./vectors.ts";

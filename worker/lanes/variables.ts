@@ -59,6 +59,10 @@ export class Variable<T> {
 export const variable = <T>(initial: T): Variable<Symbolic<T>> => new Variable(initial as Symbolic<T>);
 export const uintVariable = (initial: Uint): Variable<Uint> => new Variable(initial, "uint");
 
+/** For state that only some kernels change. In the others it is no variable, and what is known of it stays known. */
+export const variableIf = <T>(changes: boolean, initial: T, kind?: Kind): { value: T } =>
+  changes ? new Variable(initial, kind) : { value: initial };
+
 /** These hold one number for all the rays that run side by side. */
 export const sharedVariable = (initial: Float): Variable<Float> => new Variable(initial, "float", "single");
 export const sharedUintVariable = (initial: Uint): Variable<Uint> => new Variable(initial, "uint", "single");
