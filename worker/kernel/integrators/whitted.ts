@@ -23,6 +23,7 @@ import {
   sub,
 } from "../../lanes/index.ts";
 import { uint, uintVariable, unit, variable, when, ZERO, type Float, type Uint, type Vec3 } from "../../lanes/index.ts";
+import type { Variable } from "../../lanes/index.ts";
 import type { Film } from "../film.ts";
 import { justAbove, justBelow, type Hit, type Nearest } from "../geometry.ts";
 import type { Visibility } from "../lights/lamps.ts";
@@ -49,6 +50,8 @@ interface Traced {
   light: Vec3;
   coverage: Float;
 }
+
+type Tracing = { [Key in keyof Traced]: Variable<Traced[Key]> };
 
 /** Sends a ray on through as much of a drawing as is clear. */
 function pass(branch: Branch, hit: Hit, follow: (next: Branch) => void): void {
@@ -78,51 +81,30 @@ class Whitted {
   }
 
   trace(cameraRay: Ray): Traced {
-    const { camera, geometry, sky, data, observer } = this.world;
+    const { geometry, data } = this.world;
     const { bounces, transparent } = data.settings;
-    const coverage = variable(1);
-    const light = variable(ZERO);
+    const traced = { light: variable(ZERO), coverage: variable(1) };
     const first: Branch = { ...cameraRay, weight: 1, bouncesLeft: bounces, ...(geometry.drawings && { passes: 0 }) };
-    const current = variable(first);
-    const mostWaiting = bounces * (Number(this.hasClearShapes) + Number(!!geometry.drawings));
-    const waiting = mostWaiting > 0 ? new WaitingRays(mostWaiting, first) : undefined;
-    const candidates = uintVariable(this.world.candidatesOfCameraRay(cameraRay));
-    const gather = (more: Vec3): Vec3 => (light.value = add(light.value, mul(more, current.value.weight)));
+    const candidates = this.world.candidatesOfCameraRay(cameraRay);
+    const mayBounce = this.hasClearShapes || this.materials.table.resting.some(({ reflection }) => reflection !== 0);
+    // Outside a loop, all that is known of the camera's rays stays known.
+    if (geometry.drawings || (mayBounce && bounces > 0)) this.castTree(first, candidates, traced);
+    else this.cast(first, candidates, traced);
+    return { light: traced.light.value, coverage: transparent ? traced.coverage.value : 1 };
+  }
 
+  private castTree(first: Branch, firstCandidates: Uint, traced: Tracing): void {
+    const { geometry, data } = this.world;
+    const [current, candidates] = [variable(first), uintVariable(firstCandidates)];
+    const mostWaiting = data.settings.bounces * (Number(this.hasClearShapes) + Number(!!geometry.drawings));
+    const waiting = mostWaiting > 0 ? new WaitingRays(mostWaiting, first) : undefined;
     loop((exitIf) => {
-      const branch = current.value;
-      const ray = { origin: branch.origin, direction: branch.direction };
-      const nearest = this.nearest({ ray, reach: FAR, candidates: candidates.value });
-      observer?.ray(ray, nearest, {
-        depth: add(sub(bounces, branch.bouncesLeft), branch.passes ?? 0),
-        weight: mul(ONE, branch.weight),
-        isSharp: true,
-      });
       const goesOn = variable(false);
-      when(
-        geometry.isHit(nearest),
-        () => {
-          const hit = geometry.hit(branch, nearest, camera.footprint(nearest.distance));
-          const stopped = { ...branch, weight: mul(branch.weight, hit.ink.opacity) };
-          const response = this.materials.ask(hit.entry, this.lighting(stopped, hit));
-          gather(mul(response.light, hit.ink.opacity));
-          const follow = (next: Branch): void => {
-            when(waiting !== undefined && goesOn.value, () => waiting!.push(current.value));
-            current.value = next;
-            goesOn.value = true;
-          };
-          // It comes first, so that it is the one to wait, and a bounce leaves at most two rays waiting.
-          pass(branch, hit, follow);
-          this.split(stopped, hit, response, follow);
-        },
-        () => {
-          const isCameraRay = ge(branch.bouncesLeft, bounces);
-          const seen = sky.seen(branch.direction, branch.direction[1], isCameraRay);
-          observer?.gather(mul(seen, branch.weight));
-          gather(seen);
-          coverage.setIf(isCameraRay, sub(1, branch.weight));
-        },
-      );
+      this.cast(current.value, candidates.value, traced, (next) => {
+        when(waiting !== undefined && goesOn.value, () => waiting!.push(current.value));
+        current.value = next;
+        goesOn.value = true;
+      });
       when(and(not(goesOn.value), waiting?.hasAny ?? false), () => {
         current.value = waiting!.pop();
         goesOn.value = true;
@@ -130,7 +112,40 @@ class Whitted {
       exitIf(not(goesOn.value));
       candidates.value = geometry.set.candidatesOf(current.value);
     });
-    return { light: light.value, coverage: transparent ? coverage.value : 1 };
+  }
+
+  /** Adds one ray's light, and passes the rays that it leads to to `follow`. */
+  private cast(branch: Branch, candidates: Uint, { light, coverage }: Tracing, follow?: (next: Branch) => void): void {
+    const { camera, geometry, sky, data, observer } = this.world;
+    const { bounces } = data.settings;
+    const gather = (more: Vec3): Vec3 => (light.value = add(light.value, mul(more, branch.weight)));
+    const ray = { origin: branch.origin, direction: branch.direction };
+    const nearest = this.nearest({ ray, reach: FAR, candidates });
+    observer?.ray(ray, nearest, {
+      depth: add(sub(bounces, branch.bouncesLeft), branch.passes ?? 0),
+      weight: mul(ONE, branch.weight),
+      isSharp: true,
+    });
+    when(
+      geometry.isHit(nearest),
+      () => {
+        const hit = geometry.hit(branch, nearest, camera.footprint(nearest.distance));
+        const stopped = { ...branch, weight: mul(branch.weight, hit.ink.opacity) };
+        const response = this.materials.ask(hit.entry, this.lighting(stopped, hit));
+        gather(mul(response.light, hit.ink.opacity));
+        if (!follow) return;
+        // It comes first, so that it is the one to wait, and a bounce leaves at most two rays waiting.
+        pass(branch, hit, follow);
+        this.split(stopped, hit, response, follow);
+      },
+      () => {
+        const isCameraRay = ge(branch.bouncesLeft, bounces);
+        const seen = sky.seen(branch.direction, branch.direction[1], isCameraRay);
+        observer?.gather(mul(seen, branch.weight));
+        gather(seen);
+        coverage.setIf(isCameraRay, sub(1, branch.weight));
+      },
+    );
   }
 
   private lighting({ direction, weight }: Branch, hit: Hit): Lighting {

@@ -2,7 +2,7 @@ import { add, clamp, largest, mul, sub } from "../../lanes/index.ts";
 import type { WhittedMaterial } from "./material.ts";
 
 /** Mixes its colour with a reflection, adds a highlight, and dims all three by how squarely lamps fall on it. */
-export const dimmed: WhittedMaterial<"dimmed", { reflection: number; floor: number }> = {
+export const dimmed: WhittedMaterial<"dimmed", { floor: number }> = {
   row: ({ shininess, reflection, floor }) => ({
     reflection,
     floor,

@@ -63,6 +63,7 @@ export type Gloss = {
   /** 0 if lamps add no highlight, and 0 in `matte` if they add nothing else. */
   glossy: number;
   matte: number;
+  reflection: number;
   opacity: number;
   ior: number;
 };

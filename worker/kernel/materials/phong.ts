@@ -6,7 +6,6 @@ type PhongRow = {
   specular: Vector;
   hasAmbientColor: boolean;
   ambientColor: Vector;
-  mirrored: number;
   refracted: number;
 };
 
@@ -15,7 +14,7 @@ export const phong: WhittedMaterial<"phong", PhongRow> = {
     matte: diffuse * opacity * (1 - reflection),
     glossy: Math.max(...specular),
     shininess,
-    mirrored: reflection,
+    reflection,
     specular,
     usesHalfway: highlight === "blinn-phong",
     hasAmbientColor: ambientColor !== undefined,
@@ -30,7 +29,7 @@ export const phong: WhittedMaterial<"phong", PhongRow> = {
       mul(diffuse, color, own.matte),
       mul(highlight, own.specular),
     ),
-    mirrored: own.mirrored,
+    mirrored: own.reflection,
     refracted: own.refracted,
   }),
 };

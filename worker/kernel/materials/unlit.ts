@@ -5,7 +5,7 @@ import { PLAIN_SCATTER, type PathMaterial, type WhittedMaterial } from "./materi
 export const UNLIT = { type: "unlit" as const, color: [1, 1, 1] as Vector, normalMap: undefined };
 
 export const unlitResponse: WhittedMaterial<"unlit", Record<never, never>> = {
-  row: () => ({ shininess: 1, usesHalfway: true, glossy: 0, matte: 0, opacity: 1, ior: 1 }),
+  row: () => ({ shininess: 1, usesHalfway: true, glossy: 0, matte: 0, reflection: 0, opacity: 1, ior: 1 }),
   answer: (_, { color }) => ({ light: color, mirrored: 0, refracted: 0 }),
 };
 
