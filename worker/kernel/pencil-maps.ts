@@ -4,7 +4,7 @@ import { sidesOf, type Pencil, type Side } from "./pencils.ts";
 import type { Moment } from "./moment.ts";
 import type { Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
-import type { Extent } from "./shapes/rows.ts";
+import { ballsAround, type Ball, type Extent } from "./shapes/rows.ts";
 import type { Table } from "./table.ts";
 
 /** The shapes of a set, and the pencils that it will be asked about. */
@@ -14,7 +14,7 @@ export interface Mapped {
   shapesMove: boolean;
 }
 
-/** How a cell says which shapes cover it. Zeros mean none, and all bits set means that any may. */
+/** How a cell says which shapes cover it. Zeros mean none, and all bits set means that any may. A shape's marks come together, and may repeat. */
 export interface CellFormat {
   sideCells: number;
   cellWords: number;
@@ -25,18 +25,40 @@ const HEADER_WORDS = 8;
 /** Shapes that cover a map more than this many times over are not worth drawing on it. */
 const MOST_LAYERS = 32;
 
-function draw(words: Uint32Array, sides: Side[], { sideCells, cellWords, mark }: CellFormat): void {
+/** Drawing a ball costs about as much as this many rays save by a closer fit. */
+const RAYS_PER_BALL = 500;
+const MOST_BALLS_PER_SHAPE = 16;
+
+/** Balls that hold the shapes, and for each the place of its shape. */
+interface Cover {
+  balls: Ball[];
+  places: number[];
+}
+
+function coverOf(extents: Extent[], { width, height }: SceneData["settings"]): Cover {
+  const most = Math.min(MOST_BALLS_PER_SHAPE, (width * height) / RAYS_PER_BALL / extents.length);
+  const cover: Cover = { balls: [], places: [] };
+  extents.forEach((extent, place) => {
+    for (const ball of ballsAround(extent, most)) {
+      cover.balls.push(ball);
+      cover.places.push(place);
+    }
+  });
+  return cover;
+}
+
+function draw(words: Uint32Array, sides: Side[], places: number[], { sideCells, cellWords, mark }: CellFormat): void {
   const [columns, rows] = sides.map(({ covered }) => covered);
   const span = ([first, last]: number[]): number => Math.max(0, last - first + 1) || 0;
-  const marks = columns.reduce((sum, column, place) => sum + span(column) * span(rows[place]), 0);
+  const marks = columns.reduce((sum, column, ball) => sum + span(column) * span(rows[ball]), 0);
   const isCrowded = marks > MOST_LAYERS * sideCells * sideCells;
   words.fill(isCrowded ? 0xffff_ffff : 0);
   floatsIn(words).set(sides.flatMap(({ axis, offset }) => [...axis, offset]));
   if (isCrowded) return;
-  columns.forEach(([left, right], place) => {
-    for (let row = rows[place][0]; row <= rows[place][1]; row++) {
+  columns.forEach(([left, right], ball) => {
+    for (let row = rows[ball][0]; row <= rows[ball][1]; row++) {
       for (let column = left; column <= right; column++)
-        mark(words, HEADER_WORDS + (row * sideCells + column) * cellWords, place);
+        mark(words, HEADER_WORDS + (row * sideCells + column) * cellWords, places[ball]);
     }
   });
 }
@@ -53,17 +75,22 @@ export class PencilMaps {
   ) {
     const pencils = (this.pencils = data.table(pencilsOf));
     const size = (this.mapWords = HEADER_WORDS + format.sideCells * format.sideCells * format.cellWords);
-    let extents: Extent[] | undefined;
+    let cover: Cover | undefined;
     this.buffer = data.block(
       "pencils",
       pencils.everyRow.length * size,
       shapesMove || pencils.moves,
       (words, moment) => {
-        const redrawsAll = shapesMove || !extents;
-        if (redrawsAll) extents = extentsOf(moment);
+        const redrawsAll = shapesMove || !cover;
+        if (redrawsAll) cover = coverOf(extentsOf(moment), data.settings);
         pencilsOf(moment).forEach((pencil, index) => {
           if (!redrawsAll && pencils.resting[index].common.every(Number.isFinite)) return;
-          draw(words.subarray(index * size, (index + 1) * size), sidesOf(pencil, extents!, format.sideCells), format);
+          draw(
+            words.subarray(index * size, (index + 1) * size),
+            sidesOf(pencil, cover!.balls, format.sideCells),
+            cover!.places,
+            format,
+          );
         });
       },
     ).buffer;

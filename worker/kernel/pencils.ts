@@ -1,7 +1,7 @@
 // Rays from a camera or toward a lamp form a pencil: they share a point, or a direction. Two numbers then pick out
 // a ray, so a flat map can say which shapes it might hit (Haines and Greenberg's light buffer).
 import { cross, dot, length, minus, plus, times, unit, type Vector } from "../../src/scene/maths.ts";
-import type { Extent } from "./shapes/rows.ts";
+import type { Ball } from "./shapes/rows.ts";
 
 export type Pencil = {
   type: "from a point" | "to a point" | "parallel";
@@ -15,7 +15,7 @@ type Interval = [low: number, high: number];
 export interface Side {
   axis: Vector;
   offset: number;
-  /** The first and last cell that each shape covers. */
+  /** The first and last cell that each ball covers. */
   covered: Interval[];
 }
 
@@ -34,8 +34,8 @@ function cosineRange(offset: Vector, radius: number, axis: Vector): Interval {
   ];
 }
 
-function sideAlong(axis: Vector, { type, common }: Pencil, extents: Extent[], cells: number): Side {
-  const ranges = extents.map(({ center, radius }): Interval => {
+function sideAlong(axis: Vector, { type, common }: Pencil, balls: Ball[], cells: number): Side {
+  const ranges = balls.map(({ center, radius }): Interval => {
     if (type === "parallel") return [dot(center, axis) - radius, dot(center, axis) + radius];
     return cosineRange(type === "to a point" ? minus(common, center) : minus(center, common), radius, axis);
   });
@@ -53,10 +53,10 @@ function sideAlong(axis: Vector, { type, common }: Pencil, extents: Extent[], ce
   return { axis: times(axis, scale), offset, covered };
 }
 
-/** The two sides of a square map that faces the shapes, the first of them level. */
-export function sidesOf(pencil: Pencil, extents: Extent[], cells: number): Side[] {
+/** The two sides of a square map that faces the balls, the first of them level. */
+export function sidesOf(pencil: Pencil, balls: Ball[], cells: number): Side[] {
   const { type, common } = pencil;
-  const facing = type === "parallel" ? common : extents.map(({ center }) => minus(center, common)).reduce(plus);
+  const facing = type === "parallel" ? common : balls.map(({ center }) => minus(center, common)).reduce(plus);
   const level = cross(facing, [0, 1, 0]);
   const isUsable = length(level) > 0 && Number.isFinite(length(cross(level, facing)));
   const axes: Vector[] = isUsable
@@ -65,5 +65,5 @@ export function sidesOf(pencil: Pencil, extents: Extent[], cells: number): Side[
         [1, 0, 0],
         [0, 0, 1],
       ];
-  return axes.map((axis) => sideAlong(axis, pencil, extents, cells));
+  return axes.map((axis) => sideAlong(axis, pencil, balls, cells));
 }

@@ -11,7 +11,7 @@ import type { ShapeRow } from "./shapes/rows.ts";
 import type { Table } from "./table.ts";
 
 /** A longer list takes as long to test as the tree does for a beam to walk. */
-const CELL_WORDS = 4;
+const CELL_WORDS = 6;
 const CELLS_PER_SHAPE = 64;
 /** Over all the maps of a scene. */
 const MOST_CELLS = 1 << 19;
@@ -39,7 +39,9 @@ export class ShapeCrowd implements ShapeSet {
     const pencils = mapped.pencilsOf(data.resting).length;
     const sideCells = sideCellsFor(members.length, pencils, data.settings);
     function mark(words: Uint32Array, cell: number, place: number): void {
-      if (words[cell] < CELL_WORDS && ++words[cell] < CELL_WORDS) words[cell + words[cell]] = members[place];
+      const count = words[cell];
+      if (count === CELL_WORDS || (count > 0 && words[cell + count] === members[place])) return;
+      if (++words[cell] < CELL_WORDS) words[cell + count + 1] = members[place];
     }
     this.narrows = sideCells > 0;
     if (this.narrows) this.maps = new PencilMaps(data, mapped, { sideCells, cellWords: CELL_WORDS, mark });

@@ -1,6 +1,6 @@
 import { inverseRows, mapDirection, mapPoint, type Affine } from "../../../src/scene/affine.ts";
 import type { PlacedShape } from "../../../src/scene/flatten.ts";
-import { cross, dot, length, minus, times, unit, type Vector } from "../../../src/scene/maths.ts";
+import { cross, dot, length, minus, plus, times, unit, type Vector } from "../../../src/scene/maths.ts";
 import { shapeNameOf, SHAPES, type ShapeName } from "./index.ts";
 
 export type ShapeRow = {
@@ -19,7 +19,11 @@ export interface Extent {
   center: Vector;
   half: Vector;
   radius: number;
+  /** Half the edges of a box that turns with it, unless it is a ball. */
+  edges?: [Vector, Vector, Vector];
 }
+
+export type Ball = Pick<Extent, "center" | "radius">;
 
 /** A few units in the last place of a 32-bit float. */
 const ROUNDING = 4e-7;
@@ -75,5 +79,33 @@ export function extentOf(placed: PlacedShape): Extent {
   const padding = 1e-4 * radius + 8 * ROUNDING * largestPart(center);
   const reach = placed.shape.type === "sphere" ? lengthOf : sumOfSizes;
   const along = (part: number): number => reach(x[part], y[part], z[part]) + padding;
-  return { center, half: [along(0), along(1), along(2)], radius: radius + padding };
+  return {
+    center,
+    half: [along(0), along(1), along(2)],
+    radius: radius + padding,
+    edges: name === "ball" ? undefined : [x, y, z],
+  };
+}
+
+/** Up to `most` balls that together hold a shape. They fit a long or flat one far better than one ball does. */
+export function ballsAround(extent: Extent, most: number): Ball[] {
+  const { center, radius, edges } = extent;
+  if (!edges || most < 2) return [extent];
+  const [lengths, counts] = [edges.map(length), [1, 1, 1]];
+  for (;;) {
+    const pieces = lengths.map((whole, axis) => whole / counts[axis]);
+    const axis = pieces.indexOf(Math.max(...pieces));
+    if (!(counts[0] * counts[1] * counts[2] * (1 + 1 / counts[axis]) <= most)) break;
+    counts[axis]++;
+  }
+  const [x, y, z] = edges.map((edge, axis) => times(edge, 1 / counts[axis]));
+  const padded = furthestCorner(x, y, z) + (radius - furthestCorner(...edges));
+  const centers = [x, y, z].reduce(
+    (places, edge, axis) =>
+      places.flatMap((place) =>
+        Array.from({ length: counts[axis] }, (_, at) => plus(place, times(edge, 2 * at + 1 - counts[axis]))),
+      ),
+    [center],
+  );
+  return centers.map((place) => ({ center: place, radius: padded }));
 }
