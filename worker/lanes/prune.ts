@@ -1,4 +1,4 @@
-import { blocksOf, type Operand, type Routine, type Statement } from "./program.ts";
+import { blocksOf, type Operand, type Routine, type Statement, type StatementOf } from "./program.ts";
 
 function inputsOf(statement: Statement): Operand[] {
   switch (statement.type) {
@@ -6,7 +6,7 @@ function inputsOf(statement: Statement): Operand[] {
     case "call":
       return statement.args;
     case "eachLane":
-      return [...statement.args, ...statement.section.returns];
+      return statement.section.returns;
     case "declare":
       return [statement.value];
     case "assign":
@@ -37,6 +37,10 @@ export function prune(routine: Routine): Routine {
     return statement.type !== "if";
   }
 
+  /** A lane section pays for each argument, ray by ray. */
+  const usedOf = <T>({ section }: StatementOf<"eachLane">, list: T[]): T[] =>
+    list.filter((_, at) => needed.has(section.parameters[at]));
+
   function mark(block: Statement[]): boolean {
     let keepsAny = false;
     for (let at = block.length - 1; at >= 0; at--) {
@@ -46,6 +50,7 @@ export function prune(routine: Routine): Routine {
         kept.add(statement);
         for (const input of inputsOf(statement)) needed.add(input);
       }
+      if (statement.type === "eachLane") for (const arg of usedOf(statement, statement.args)) needed.add(arg);
       keepsAny ||= kept.has(statement);
     }
     return keepsAny;
@@ -54,12 +59,16 @@ export function prune(routine: Routine): Routine {
   function sweep(block: Statement[]): void {
     const survivors = block.filter((statement) => kept.has(statement));
     block.splice(0, block.length, ...survivors);
+    for (const each of survivors) {
+      if (each.type !== "eachLane") continue;
+      [each.args, each.section.parameters] = [usedOf(each, each.args), usedOf(each, each.section.parameters)];
+    }
     survivors.flatMap(blocksOf).forEach(sweep);
   }
 
   // A loop carries needs from its top back to its bottom, so one backward pass is not enough.
-  for (let before = -1; before !== kept.size;) {
-    before = kept.size;
+  for (let before = -1; before !== kept.size + needed.size;) {
+    before = kept.size + needed.size;
     mark(routine.body);
   }
   sweep(routine.body);
