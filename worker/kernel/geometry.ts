@@ -23,6 +23,7 @@ import {
 import type { Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import type { Drawings } from "./drawings/index.ts";
 import { inkOf, NO_SHEET, type Ink, type Sheet } from "./drawings/ink.ts";
+import { giantsAmong } from "./giants.ts";
 import { isSeeThrough } from "./materials/physical/parameters.ts";
 import type { MeshOf } from "./meshes/batches.ts";
 import { blend, Facet } from "./meshes/facets.ts";
@@ -68,8 +69,6 @@ export interface Hit {
 /** A hit as its own shape or triangle tells it, with normals outward. */
 type Contact = Omit<Hit, "entry" | "isFront" | "footprint" | "ink"> & { surface: Uint };
 
-/** Planes have no bounds, so this many are simply tested against every ray. */
-const MOST_OPEN_PLANES = 8;
 /** Of the largest coordinate or distance that went into a hit. */
 const RELATIVE_CLEARANCE = 1e-5;
 /** Of the distance to a sheet. More would pass over the floor that it lies on. */
@@ -86,7 +85,7 @@ export class Geometry {
   readonly set: ShapeSet;
   readonly everySurface: readonly number[];
   private readonly firstDrawing: number;
-  private readonly planes: number[];
+  private readonly giants: number[];
   private readonly seeThrough: Set<Uint>;
   /** Where their paths are opaque. */
   private readonly drawingsAreSolid: boolean;
@@ -102,12 +101,12 @@ export class Geometry {
     this.shapes = data.table(({ rows }) => rows);
     this.meshes = storeMeshes(data, meshOf);
     this.everySurface = data.resting.surfaces.map((_, index) => index);
-    const { everyRow, resting, moves } = this.shapes;
+    const { everyRow, moves } = this.shapes;
     this.firstDrawing = this.everySurface.length - data.resting.drawings.length;
     this.seeThrough = new Set(everyRow.filter((index) => isSeeThrough(data.resting.shapes[index].material)));
     this.drawingsAreSolid = !data.resting.drawings.some(({ material }) => isSeeThrough(material));
-    this.planes = everyRow.filter((index) => !SHAPES[resting[index].shape].bounds).slice(0, MOST_OPEN_PLANES);
-    const members = everyRow.filter((index) => !this.planes.includes(index));
+    this.giants = giantsAmong(data.resting.extents);
+    const members = everyRow.filter((index) => !this.giants.includes(index));
     const mapped: Mapped = { pencilsOf, extentsOf: extentsAmong(members), shapesMove: moves };
     // A path's rays are too scattered for maps or beams, so its crowd goes in the tree with the meshes.
     const [isFew, isScattered] = [members.length <= MOST_LISTED, data.settings.integrator === "path"];
@@ -145,7 +144,7 @@ export class Geometry {
 
   private search({ origin, direction }: Ray, search: Search, candidates: Uint): void {
     const ray = { origin, direction };
-    for (const plane of this.planes) testShape(this.shapes, entryOf(plane), ray, search);
+    for (const giant of this.giants) testShape(this.shapes, entryOf(giant), ray, search);
     this.set.search(ray, search, this.set.narrows ? candidates : EVERY_CANDIDATE);
     this.tree.search(ray, search);
   }
