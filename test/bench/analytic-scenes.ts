@@ -1,4 +1,4 @@
-// Path-traced shapes that the tracer is not tuned on.
+// Path-traced shapes. The tracer is tuned on the marbles, and on none of `ANALYTIC_SCENES`.
 import { AS_CYCLES, MODEL_SETTINGS } from "./models.ts";
 import { scene, tint } from "./scenes.ts";
 
@@ -12,7 +12,7 @@ const placed = (type, scale, translate, material, rotate = [0, 0, 0]) => ({ type
 const ground = placed("square", 60, [0, 0, 0], matte(0.5));
 
 /** 120 balls of paint, metal and glass, under an even sky. */
-function marbles() {
+export function marbles() {
   const balls = Array.from({ length: 120 }, (_, at) => {
     const [radius, angle, size] = [0.55 * Math.sqrt(at + 0.5), at * 2.39996, 0.25 + 0.15 * Math.sin(at) ** 2];
     const material = [MIRROR, GLASS][at % 6] ?? matte(tint(at));
@@ -55,4 +55,22 @@ function colonnade() {
   });
 }
 
-export const ANALYTIC_SCENES = { marbles, study, colonnade };
+/** 90 bricks, rollers and metal balls in a walled yard, under an even sky. */
+function yard() {
+  const things = Array.from({ length: 90 }, (_, at) => {
+    const [x, z] = [(at % 10) * 0.8 - 3.6 + 0.1 * Math.sin(at * 7), Math.floor(at / 10) * 0.8 - 3.2];
+    return [
+      placed("box", [0.45, 0.3, 0.25], [x, 0.152, z], matte(tint(at)), [0, at * 37, 0]),
+      placed("cylinder", [0.18, 0.55, 0.18], [x, 0.002, z], matte(tint(at))),
+      placed("sphere", 0.24, [x, 0.242, z], MIRROR),
+    ][at % 3];
+  });
+  const walls = [
+    placed("box", [9, 1.5, 0.2], [0, 0.752, -4.2], matte(0.7)),
+    placed("box", [0.2, 1.5, 8], [-4.7, 0.752, 0], matte([0.7, 0.4, 0.3])),
+  ];
+  const camera = { position: [4, 4, 8], fov: 32 };
+  return scene({ settings, camera, sky: [1, 0.95, 0.9], objects: [ground, ...walls, ...things] });
+}
+
+export const ANALYTIC_SCENES = { yard, study, colonnade };

@@ -1,11 +1,11 @@
 // The groups that set the tracer beside POV-Ray and Cycles.
-import { ANALYTIC_SCENES } from "./analytic-scenes.ts";
+import { ANALYTIC_SCENES, marbles } from "./analytic-scenes.ts";
 import { benchEqualError } from "./equal-error.ts";
 import { MODEL_SETTINGS, openModel, stagedModel, TUNED_MODELS, UNTUNED_MODELS } from "./models.ts";
 import { benchAgainstPovray } from "./povray.ts";
 import { atLeast, each, hasCorpusFor, milliseconds } from "./report.ts";
 import { cornellBox, fewObjects, manyObjects, mirrorsAndTextures } from "./scenes.ts";
-import { CORPUS_SCENES, corpusScene, WRITTEN_SCENES } from "./whitted-scenes.ts";
+import { CORPUS_SCENES, corpusScene, TUNED_SCENES, WRITTEN_SCENES } from "./whitted-scenes.ts";
 
 /** Of 255, between the two pictures' regions. Only plain surfaces follow the same formula in both programs. */
 const MOST_DIFFERENCE = { plain: 1.5, principled: 10 };
@@ -37,6 +37,7 @@ export async function benchWhitted() {
 export async function benchScaling() {
   await againstPovray("few-objects", fewObjects());
   await againstPovray("mirrors-and-textures", mirrorsAndTextures());
+  for (const [name, make] of Object.entries(TUNED_SCENES)) await againstPovray(name, make());
   for (const count of [20, 100, 1000, 10_000]) await againstPovray(`${count}-objects`, manyObjects(count));
 }
 
@@ -47,6 +48,7 @@ function againstCycles(name, scene) {
 
 export async function benchAnalytic() {
   await againstCycles("cornell-box", cornellBox());
+  await againstCycles("marbles", marbles());
   const ratios = await each(Object.keys(ANALYTIC_SCENES), (name) => againstCycles(name, ANALYTIC_SCENES[name]()));
   summarize("Analytic path tracing", ratios, 12, 12);
 }

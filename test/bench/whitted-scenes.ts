@@ -1,4 +1,4 @@
-// Scenes that the tracer is not tuned on. Replace one that it comes to be.
+// Scenes for the targets. One that the tracer comes to be tuned on moves to `TUNED_SCENES`, and a like one takes its place.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openScene } from "../../src/formats/index.ts";
@@ -71,17 +71,82 @@ function rotunda() {
   return whitted([{ type: "plane", material: { color: 0.5, reflection: 0.3 } }, ...columns]);
 }
 
-export const WRITTEN_SCENES = { sphereflake, molecule, city, billiards, rotunda };
+/** 385 half-mirrored balls, stacked as cannonballs are. */
+function cannonballs() {
+  const layer = (level) =>
+    upTo((10 - level) ** 2).map((at) => {
+      const [x, z] = [at % (10 - level), Math.floor(at / (10 - level))].map(
+        (place) => 0.41 * (place + level / 2 - 4.5),
+      );
+      return placed("sphere", 0.2, [x, 0.202 + 0.29 * level, z], shiny(tint(level), 0.5));
+    });
+  return whitted([FLOOR, { type: "group", rotate: [0, 25, 0], children: upTo(10).flatMap(layer) }]);
+}
+
+/** A climbing frame of 300 rods, four cells each way. */
+function scaffold() {
+  const rod = (turn, place) => placed("cylinder", [0.035, 0.6, 0.035], place, shiny(tint(turn[0] + turn[2])), turn);
+  const rods = upTo(125).flatMap((at) => {
+    const cell = [at % 5, Math.floor(at / 5) % 5, Math.floor(at / 25)];
+    const turns = [
+      [0, 0, -90],
+      [0, 0, 0],
+      [90, 0, 0],
+    ];
+    const start = (axis) =>
+      cell.map((step, part) => 0.7 * step + (part === axis ? 0.05 : 0) - (part === 1 ? -0.04 : 1.4));
+    return turns.flatMap((turn, axis) => (cell[axis] < 4 ? [rod(turn, start(axis))] : []));
+  });
+  return whitted([FLOOR, { type: "group", rotate: [0, 35, 0], children: rods }]);
+}
+
+/** 1,500 dominoes that stand in a spiral. */
+function dominoes() {
+  const pieces = upTo(1500).map((at) => {
+    const angle = 2.2 * Math.sqrt(at + 8);
+    const place = [0.06 * angle * cos(angle), 0.151, 1 + 0.06 * angle * sin(angle)];
+    return placed("box", [0.15, 0.3, 0.03], place, { color: tint(at >> 5) }, [0, (-angle * 180) / PI, 0]);
+  });
+  return whitted([FLOOR, ...pieces]);
+}
+
+/** Ten polished skittles and a ball, on a lane. */
+function skittles() {
+  const rack = upTo(4).flatMap((row) => upTo(row + 1).map((at) => [1.3 * (at - row / 2), 1.1 * row - 0.5]));
+  const skittle = ([x, z]) => [
+    placed("cone", [0.3, 1.3, 0.3], [x, 0.052, z], shiny(0.9, 0.15)),
+    placed("sphere", 0.17, [x, 1.3, z], shiny([0.8, 0.1, 0.1], 0.15)),
+  ];
+  return whitted([
+    FLOOR,
+    placed("box", [5.5, 0.05, 9], [0, 0.026, 0], shiny([0.6, 0.4, 0.2])),
+    ...rack.flatMap(skittle),
+    placed("sphere", 0.45, [0.6, 0.502, -2.5], shiny([0.05, 0.1, 0.4], 0.3)),
+  ]);
+}
+
+/** A pier of 40 planks on 20 piles, over still water. */
+function pier() {
+  const planks = upTo(40).map((at) => placed("box", [0.2, 0.05, 1.6], [at / 4 - 5, 1.03, 0], { color: tint(at % 3) }));
+  const piles = upTo(20).map((at) =>
+    placed("cylinder", [0.09, 1, 0.09], [(at >> 1) - 4.6, 0.001, (at % 2) * 1.3 - 0.65], { color: 0.4 }),
+  );
+  const water = { type: "plane", material: { color: [0.1, 0.3, 0.4], reflection: 0.4 } };
+  return whitted([water, { type: "group", rotate: [0, -30, 0], children: [...planks, ...piles] }]);
+}
+
+export const TUNED_SCENES = { sphereflake, molecule, city, billiards, rotunda };
+export const WRITTEN_SCENES = { cannonballs, scaffold, dominoes, skittles, pier };
 
 export const CORPUS_SCENES = [
-  "std-nuno-snowman",
-  "std-nuno-stickman",
-  "std-dorian-columns",
-  "std-sgkhusal-portico",
-  "std-sgkhusal-beautiful",
-  "std-librity-among_us",
-  "2020-victor-6-nine_spheres",
-  "2020-darbib-all_objects",
+  "std-sgkhusal-tree",
+  "std-nuno-temple",
+  "2020-procrast-input",
+  "2020-abe-squares",
+  "std-dorian-cornell_box",
+  "std-sgkhusal-wall_e",
+  "2020-victor-pretty",
+  "std-u413-test07-camera",
 ];
 
 /** A student's miniRT scene, at 1080p. POV-Ray's rays go through the middles of pixels, so these do too. */
