@@ -1,3 +1,4 @@
+import { paceOf } from "../../accel/traverse.ts";
 import {
   abs,
   add,
@@ -16,6 +17,7 @@ import {
   not,
   select,
   sub,
+  vec3,
 } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import { localPoint, localRay, worldNormal, type Placement, type Shape } from "./shape.ts";
@@ -34,7 +36,8 @@ export const box: Shape = {
   isCostly: true,
   intersect(ray, at, found) {
     const { origin, direction } = localRay(ray, at);
-    const perStep = div(1, direction);
+    // A known 0 must not give an infinity: a GPU's compiler would multiply it into each term below, and get NaN.
+    const perStep = vec3((axis) => (typeof direction[axis] === "number" ? paceOf(direction) : div(1, direction))[axis]);
     const [low, high] = [mul(sub(-0.5, origin), perStep), mul(sub(0.5, origin), perStep)];
     const [enter, leave] = [max(...min(low, high)), min(...max(low, high))];
     found(select(gt(enter, 0), enter, leave), and(ge(leave, enter), gt(leave, 0)));
