@@ -9,7 +9,7 @@ import type { FlatExposer } from "./flat/exposer.ts";
 import { areaOf, cut, paste, type Patch, type Region } from "./regions.ts";
 
 /** Sums take 64 bytes a pixel, so a large region is worked in parts. */
-export const LARGEST_PART = { width: 512, height: 512 };
+const LARGEST_PART = { width: 512, height: 512 };
 
 /** Traces and finishes regions of one scene. */
 export class Tracer {

@@ -10,7 +10,7 @@ import type { Backend, Runner } from "./backend.ts";
 import { Pacer } from "./pacer.ts";
 
 /** A dispatch lasts as long as its dearest pixel, so more pixels waste less. Sums for the denoiser take four times the room. */
-const FILM_PIXELS = { plain: 2 ** 21, denoised: areaOf(grown(wholeOf(GPU_PART), DENOISER_REACH)) };
+const FILM_PIXELS = { plain: 1 << 21, denoised: areaOf(grown(wholeOf(GPU_PART), DENOISER_REACH)) };
 /** While one is being reported and another runs, a third waits. */
 const DISPATCHES_IN_FLIGHT = 3;
 

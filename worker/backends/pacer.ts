@@ -1,5 +1,5 @@
 /** Long enough to hide the cost of a dispatch, and short enough for the desktop to stay responsive. */
-export const DISPATCH_MS = 40;
+const DISPATCH_MS = 40;
 const FIRST_SAMPLES = 4096;
 const FEWEST_SAMPLES = 256;
 /** A short dispatch is mostly overhead, so it shows only that this many times its work is safe. */

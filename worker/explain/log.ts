@@ -1,6 +1,6 @@
 // An observer that writes down the rays of one sample. Only one lane may be tracing.
 import type { Hit, Nearest } from "../kernel/geometry.ts";
-import type { Clearness } from "../kernel/integrators/shadows.ts";
+import type { ShareThrough } from "../kernel/integrators/shadows.ts";
 import type { ShadowRay } from "../kernel/lights/shadow-ray.ts";
 import type { Aim, Lineage, Observer } from "../kernel/observer.ts";
 import type { Overlay } from "../kernel/overlay.ts";
@@ -79,7 +79,7 @@ export class Log implements Observer {
   }
 
   /** It finds the surface that blocks the ray, or else the last that dims it. */
-  shadow({ ray, reach }: ShadowRay, { index, sources }: Aim, seen: Vec3, clearness: Clearness): void {
+  shadow({ ray, reach }: ShadowRay, { index, sources }: Aim, seen: Vec3, clearness: ShareThrough): void {
     this.sources = sources;
     const met = variable(NOTHING_MET);
     when(lt(min(...seen), 1), () =>

@@ -33,7 +33,7 @@ const TRANSFER_CURVES: Record<Settings["transfer"], (light: Float) => Float> = {
 };
 
 /** The light that a display gives, from 0 to 1. */
-export function displayed(light: Vec3, { tonemap }: KernelSettings): Vec3 {
+function displayed(light: Vec3, { tonemap }: KernelSettings): Vec3 {
   return clamp(tonemap === "none" ? light : TONE_MAPS[tonemap](clamp(light, 0, LARGEST_HALF)), 0, 1);
 }
 
@@ -67,7 +67,7 @@ export function develop(light: Vec3, coverage: Float, settings: KernelSettings, 
   return format === "bytes" ? bytes : [...bytes, twoHalves(exposed[0], exposed[1]), twoHalves(exposed[2], alpha)];
 }
 
-const lightOf = (coded: Float): Float =>
+export const lightOfSrgb = (coded: Float): Float =>
   select(gt(coded, 0.04045), pow(mul(add(coded, 0.055), 1 / 1.055), 2.4), mul(coded, 1 / 12.92));
 
 /** As `develop`, from a premultiplied sRGB-coded colour. Unless a setting changes it, it becomes bytes just as it is. */
@@ -77,7 +77,7 @@ export function developCoded(color: Vec3, alpha: Float, settings: KernelSettings
   const developed = (): Uint[] =>
     develop(
       mul(
-        vec3((axis) => lightOf(straight[axis])),
+        vec3((axis) => lightOfSrgb(straight[axis])),
         alpha,
       ),
       alpha,

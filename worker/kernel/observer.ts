@@ -1,6 +1,6 @@
 import type { Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import type { Nearest } from "./geometry.ts";
-import type { Clearness } from "./integrators/shadows.ts";
+import type { ShareThrough } from "./integrators/shadows.ts";
 import type { ShadowRay } from "./lights/shadow-ray.ts";
 import type { Source } from "./lights/sources.ts";
 import type { Overlay } from "./overlay.ts";
@@ -28,7 +28,7 @@ export interface Observer {
   cover(overlay: Overlay): void;
   ray(ray: Ray, nearest: Nearest, lineage: Lineage): void;
   /** From the latest ray's hit. `seen` is the share of the light that gets along it. */
-  shadow(shadow: ShadowRay, aim: Aim, seen: Vec3, clearness: Clearness): void;
+  shadow(shadow: ShadowRay, aim: Aim, seen: Vec3, clearness: ShareThrough): void;
   /** Light that reaches the pixel by the latest ray of either kind, or before any ray. */
   gather(light: Vec3): void;
 }

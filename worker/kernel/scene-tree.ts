@@ -64,7 +64,7 @@ export class SceneTree {
   private walk({ root, mostWaiting }: Tree, world: Probe, search: Search): void {
     const { buffer, has, names } = this;
     const { axes, ...slant } = world.sheared;
-    const places = variableIf(has.instances, { axes, firstMesh: 0 as Uint }, "uint");
+    const places = variableIf<{ axes: Uint[]; firstMesh: Uint }>(has.instances, { axes, firstMesh: 0 }, "uint");
     const slanted = variableIf(has.instances, slant);
     const moveTo = (probe: Probe, firstMesh: Uint, helm: Helm): void => {
       helm.steer(probe);

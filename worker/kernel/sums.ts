@@ -1,5 +1,7 @@
 // What the path tracer keeps for a pixel: floats, each summed over the pixel's samples.
 
+export const LUMINANCE = [0.2126, 0.7152, 0.0722] as const;
+
 /** Where each field starts. Colours and the normal take three words. */
 export const SUMS = {
   /** All the light, `direct` included. */

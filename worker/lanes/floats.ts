@@ -17,7 +17,7 @@ const isVector = (quantity: Quantity): quantity is Vec3 => Array.isArray(quantit
 export const vec3 = (part: (axis: number) => Float): Vec3 => [part(0), part(1), part(2)];
 
 /** Lets a function of numbers take vectors, part by part. */
-export const partwise =
+const partwise =
   (apply: (...args: Float[]) => Float) =>
   <Args extends Quantity[]>(...args: Args): Widest<Args> =>
     (args.some(isVector)

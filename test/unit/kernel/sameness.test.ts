@@ -96,6 +96,29 @@ describe.each(["whitted", "path"])("%s", (integrator) => {
   });
 });
 
+test.each([20, 90])("maps that fit %i long shapes closely lose no part of them", async (count) => {
+  const scene = await crowd(count, "whitted", { width: 1280, height: 720, bounces: 0 });
+  const objects = scene.document.objects.map((object, at) =>
+    at > 0 ? { ...object, scale: [0.06, 0.9, 0.3] } : object,
+  );
+  // So many leave each shape a single ball.
+  const buried = Array.from({ length: 1000 }, (_, x) => ({ type: "sphere", scale: 0.3, translate: [x / 500, -1, 0] }));
+  const [close, loose] = [objects, [...objects, ...buried]].map((all) => picture(changed(scene, { objects: all })));
+  expect(percentMatching(await close, await loose)).toBeGreaterThan(99.99);
+});
+
+test("a crowd's floor and wall look the same outside the tree as in it", async () => {
+  const scene = await crowd(60, "path");
+  const slabs = (scale) =>
+    [
+      [0, -10, 0],
+      [0, 0, -14],
+    ].map((translate) => ({ type: "box", scale, translate, material: { type: "diffuse" } }));
+  const withSlabs = (scale) =>
+    picture(changed(scene, { objects: [...scene.document.objects.slice(1), ...slabs(scale)] }));
+  expect(percentMatching(await withSlabs(20), await withSlabs(track(20, 21)))).toBeGreaterThan(99.8);
+});
+
 test("many planes, and shapes of wildly different sizes, fit in the tree", async () => {
   const planes = Array.from({ length: 40 }, (_, index) => ({
     type: "plane",

@@ -1,5 +1,6 @@
 // What a ray finds of a drawing. Apart from the search, which a scene without drawings never loads.
-import { add, clamp, div, gt, mul, pow, select, vec3, ZERO, type Float, type Vec3 } from "../../lanes/index.ts";
+import { lightOfSrgb } from "../../finish/develop.ts";
+import { clamp, div, mul, vec3, ZERO, type Float, type Vec3 } from "../../lanes/index.ts";
 import { FAR } from "../ray.ts";
 
 export interface Sheet {
@@ -24,7 +25,5 @@ export interface Ink {
 
 export function inkOf({ color, opacity }: Sheet): Ink {
   const coded = clamp(mul(color, div(1, opacity)), 0, 1);
-  const decoded = (part: Float): Float =>
-    select(gt(part, 0.04045), pow(div(add(part, 0.055), 1.055), 2.4), mul(part, 1 / 12.92));
-  return { color: vec3((channel) => decoded(coded[channel])), opacity };
+  return { color: vec3((channel) => lightOfSrgb(coded[channel])), opacity };
 }

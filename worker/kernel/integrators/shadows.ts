@@ -23,7 +23,7 @@ import type { Ray } from "../ray.ts";
 const MOST_CROSSINGS = 64;
 
 /** The share of light that goes straight on through a surface. */
-export type Clearness = (hit: Hit) => Float;
+export type ShareThrough = (hit: Hit) => Float;
 
 export type FindNearest = (query: { ray: Ray; reach: Float }) => Nearest;
 

@@ -23,8 +23,8 @@ import {
 import { variable, ZERO, type Float, type Mask, type Symbolic, type Vec3 } from "../../lanes/index.ts";
 import type { Sums } from "../film.ts";
 import type { Observer } from "../observer.ts";
+import { LUMINANCE } from "../sums.ts";
 
-const LUMINANCE: Vec3 = [0.2126, 0.7152, 0.0722];
 /** Far beyond any real light, and low enough that sums of squares stay finite. */
 const BRIGHTEST = 1e15;
 /** A pixel is judged after each such run of samples, over which they are evenly spread. */

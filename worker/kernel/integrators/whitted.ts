@@ -35,7 +35,7 @@ import { unlitResponse } from "../materials/unlit.ts";
 import { FAR, reflect, refract, type Ray } from "../ray.ts";
 import { placeInPixel } from "../sampler.ts";
 import type { World } from "../world.ts";
-import type { Clearness } from "./shadows.ts";
+import type { ShareThrough } from "./shadows.ts";
 import { WaitingRays, type Branch } from "./waiting-rays.ts";
 
 /** A ray splits only into two that both weigh this much. That bounds a tree that would double at each bounce. */
@@ -211,7 +211,7 @@ class Whitted {
     return seen;
   };
 
-  private readonly clearness: Clearness = (hit) =>
+  private readonly clearness: ShareThrough = (hit) =>
     sub(1, mul(this.materials.table.at(hit.entry).opacity, hit.ink.opacity));
 
   /** Clear surfaces dim a shadow ray but do not bend it. */

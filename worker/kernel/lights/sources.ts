@@ -21,7 +21,7 @@ export type Source =
   | { kind: "patch"; owner: number; patch: Patch; sharesAt: number };
 
 /** Of a unit shape. */
-export const FLAT_AREAS = { square: 1, disc: Math.PI, triangle: 0.5 };
+const FLAT_AREAS = { square: 1, disc: Math.PI, triangle: 0.5 };
 /** From all sides, a glowing surface shows about this share of its area. */
 const SHARE_SEEN = 0.4;
 /** Every instance of a mesh has patches of its own, and at least one. */

@@ -6,7 +6,7 @@ import { LANES, type Layout } from "./layout.ts";
 export type Locals = readonly number[];
 
 export const isWide = ({ spread }: Operand): boolean => spread !== "single";
-export const typeOf = (operand: Operand): WasmType => (isWide(operand) ? V128 : operand.kind === "float" ? F32 : I32);
+const typeOf = (operand: Operand): WasmType => (isWide(operand) ? V128 : operand.kind === "float" ? F32 : I32);
 
 /** Writes one function and keeps track of its locals. A single mask is 0 or 1; a wide one has all its bits alike. */
 export class Assembler {

@@ -2,14 +2,14 @@
 
 export type Bytes = readonly number[];
 
-export function unsigned(value: number): Bytes {
+function unsigned(value: number): Bytes {
   const bytes: number[] = [];
   for (; value > 127; value >>>= 7) bytes.push((value & 127) | 128);
   bytes.push(value);
   return bytes;
 }
 
-export function signed(value: number): Bytes {
+function signed(value: number): Bytes {
   const bytes: number[] = [];
   for (value |= 0; value < -64 || value > 63; value >>= 7) bytes.push((value & 127) | 128);
   bytes.push(value & 127);

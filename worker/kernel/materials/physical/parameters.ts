@@ -38,7 +38,7 @@ export const isSeeThrough = (material: Material): boolean =>
     isClearSheet(material));
 
 /** An easing or a slope may carry an animated share past its range. */
-export const asShare = (amount: number): number => Math.min(1, Math.max(0, amount));
+const asShare = (amount: number): number => Math.min(1, Math.max(0, amount));
 
 const DULL = { metallic: 0, specular: 0, transmission: 0, clearcoat: 0, sheen: [0, 0, 0] as Vector };
 
