@@ -4,6 +4,7 @@ import { systemClock as clock } from "../../farm/clock.ts";
 import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { Processors, type Processor } from "../../farm/processors.ts";
 import { Volunteer } from "../../farm/volunteer.ts";
+import { optimiseLater } from "../engine.ts";
 import { warn } from "../events.ts";
 import { causeOf } from "../messages.ts";
 import { DiskShelf } from "./disk-shelf.ts";
@@ -34,6 +35,7 @@ export async function join(link: string | undefined, options: JoinOptions): Prom
   const shelf = await DiskShelf.open(joinPath(OWN_FOLDERS.cache, "chunks")).catch(() => undefined);
 
   const { Attendance } = await import("../../farm/attendance.ts");
+  optimiseLater();
   const attendance = new Attendance({ invitation, meeting, privateKey, shelf, clock, kernel: KERNEL_VERSION });
   const { name = hostname() } = options;
   const offer = (processor: Processor, label: string): void => {
