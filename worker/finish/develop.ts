@@ -68,7 +68,7 @@ export function develop(light: Vec3, coverage: Float, settings: KernelSettings, 
 }
 
 export const lightOfSrgb = (coded: Float): Float =>
-  select(gt(coded, 0.04045), pow(mul(add(coded, 0.055), 1 / 1.055), 2.4), mul(coded, 1 / 12.92));
+  select(gt(coded, 0.04045), pow(div(add(coded, 0.055), 1.055), 2.4), mul(coded, 1 / 12.92));
 
 /** As `develop`, from a premultiplied sRGB-coded colour. Unless a setting changes it, it becomes bytes just as it is. */
 export function developCoded(color: Vec3, alpha: Float, settings: KernelSettings, format: PixelFormat): Uint[] {
