@@ -84,7 +84,8 @@ const FROM_CAMERA = {
 const MOST_STEPS = 256;
 /** From this many bounces on, a path whose throughput is below `WORTH_KEEPING` goes on only by chance. */
 const SURE_BOUNCES = 1;
-const WORTH_KEEPING = 0.5;
+/** Under a plain sky the next ray most often ends the path and brings all its light, so it is dearer to lose. */
+const WORTH_KEEPING = { usually: 0.5, underPlainSky: 0.2 };
 /** With a clamp, gloss that is seen by way of a rough bounce is blurred up to this width, which tames caustics. */
 const MOST_BLUR = 0.25;
 
@@ -230,7 +231,8 @@ export class Walk {
 
     const direction = unit(scatter.direction);
     const throughput = mul(path.throughput, scatter.weight);
-    const chance = min(1, mul(largest(throughput), select(lt(path.bounces, SURE_BOUNCES), 1e9, 1 / WORTH_KEEPING)));
+    const worthKeeping = WORTH_KEEPING[world.sky.isUnpicked ? "underPlainSky" : "usually"];
+    const chance = min(1, mul(largest(throughput), select(lt(path.bounces, SURE_BOUNCES), 1e9, 1 / worthKeeping)));
     this.goesOn.value = and(leavesByItsSide(hit, direction, scatter.passesThrough), lt(draws.survival, chance));
     this.path.value = {
       origin: select(scatter.passesThrough, justBelow(hit), receiver.point),

@@ -67,6 +67,13 @@ export class Sky {
     if (map && map.total > 0) this.map = map;
   }
 
+  /** Whether it gives light that only bounces can find. */
+  get isUnpicked(): boolean {
+    const { sky } = this.data.resting.pose;
+    const colors = !("type" in sky) ? [sky] : sky.type === "gradient" ? [sky.bottom, sky.top] : [];
+    return colors.flat().some((part) => part !== 0);
+  }
+
   /** A gradient takes `height` for the direction's y. */
   light(direction: Vec3, height: Float = direction[1]): Vec3 {
     const { own } = this;
