@@ -1,4 +1,5 @@
 // `npm run bench` runs every group; `npm run bench -- whitted path` runs those named. A wrong answer is an error.
+import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { benchBaking } from "./baking.ts";
 import { benchDenoiser, benchShimmer } from "./denoise.ts";
@@ -58,5 +59,12 @@ const GROUPS = {
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
 if (unknown) throw new Error(`There is no group "${unknown}". Choose from: ${Object.keys(GROUPS).join(", ")}.`);
-console.log(`${cpus().length} ${process.arch} cores, Node ${process.versions.node}. Times are CPU time on one core.`);
-await each(chosen, (name) => GROUPS[name]());
+if (chosen.length === 1) {
+  console.log(`${cpus().length} ${process.arch} cores, Node ${process.versions.node}. Times are CPU time on one core.`);
+  await each(chosen, (name) => GROUPS[name]());
+} else {
+  // A process that has grown large is slow to start others, which would flatter the start-up's ratio.
+  const alone = (name) =>
+    spawnSync(process.execPath, [...process.execArgv, process.argv[1], name], { stdio: "inherit" });
+  if (chosen.map(alone).some(({ status }) => status !== 0)) process.exitCode = 1;
+}
