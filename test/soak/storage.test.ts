@@ -22,7 +22,7 @@ test("a job that has filled its quota ends as a video once only that is kept", a
   await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(lab.url).origin, quotaSize: 32e6 });
   await page.goto(`${lab.url}?threads=1`);
   await startJob(page, filesOf(["cradle.json"], frames, { width: 160, height: 90, samples: 1 }));
-  expect(await page.getByRole("alert").textContent()).toMatch("storage is full");
+  expect(await page.getByRole("alert").first().textContent()).toMatch("storage is full");
   console.log(await page.getByText(/of [\d,]+ frames/).textContent());
   await button(page, "Keep only the video").click();
   await page.getByLabel("The finished video").waitFor({ timeout: 600_000 });

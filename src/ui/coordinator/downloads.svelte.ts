@@ -58,6 +58,11 @@ export class Downloads {
     });
   }
 
+  /** For when room may have been freed. Were encoding to wait out its failure, frames would fill that room first. */
+  retryEncoding(): void {
+    this.#nextLookMs = 0;
+  }
+
   /** Makes `video`. Gives undefined if that is cancelled, or fails and sets `problem`. */
   makeVideo(): Promise<Blob | undefined> {
     const { drops } = this.store;

@@ -167,6 +167,7 @@ export class Farm {
   }
 
   keepOnlyVideo(id: string): Promise<void> {
+    this.#downloads.get(id)?.retryEncoding();
     return this.#attempt(() => this.#coordinator.keepOnlyVideo(id));
   }
 
@@ -175,6 +176,7 @@ export class Farm {
   }
 
   resume(id: string): Promise<void> {
+    this.#downloads.get(id)?.retryEncoding();
     return this.#attempt(() => this.#coordinator.resume(id));
   }
 
