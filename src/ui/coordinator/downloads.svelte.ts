@@ -1,7 +1,7 @@
 import { exportJob } from "../../farm/job-file.ts";
 import { framesPerSegment } from "../../farm/plan.ts";
 import type { ImageFormat, Quality, VideoChoice } from "../../output/formats.ts";
-import { describeStoreFailure, type FarmStore, type Job } from "../../store/index.ts";
+import { describeStoreFailure, STORAGE_FULL, type FarmStore, type Job } from "../../store/index.ts";
 import { WorkQueue } from "../../store/work-queue.ts";
 import { Exporter, isStoredKind, STORED_KIND, type Errand } from "../export/exporter.ts";
 import { saveBlob, saveStream } from "../offline/save.ts";
@@ -56,11 +56,6 @@ export class Downloads {
       this.#nextLookMs = performance.now() + pauseMs;
       this.#isLookingAhead = false;
     });
-  }
-
-  /** For when room may have been freed. Were encoding to wait out its failure, frames would fill that room first. */
-  retryEncoding(): void {
-    this.#nextLookMs = 0;
   }
 
   /** Makes `video`. Gives undefined if that is cancelled, or fails and sets `problem`. */
@@ -139,8 +134,10 @@ export class Downloads {
       }
       return LOOK_AHEAD_MS;
     } catch (error) {
-      this.problem = `${NOT_ENCODING} ${describeStoreFailure(error)}`;
-      return RETRY_MS;
+      const cause = describeStoreFailure(error);
+      this.problem = `${NOT_ENCODING} ${cause}`;
+      // A full store stops the job too. Once it goes on, frames must not take all the room that was freed.
+      return cause === STORAGE_FULL ? 0 : RETRY_MS;
     }
   }
 

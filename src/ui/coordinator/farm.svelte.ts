@@ -167,7 +167,6 @@ export class Farm {
   }
 
   keepOnlyVideo(id: string): Promise<void> {
-    this.#downloads.get(id)?.retryEncoding();
     return this.#attempt(() => this.#coordinator.keepOnlyVideo(id));
   }
 
@@ -176,7 +175,6 @@ export class Farm {
   }
 
   resume(id: string): Promise<void> {
-    this.#downloads.get(id)?.retryEncoding();
     return this.#attempt(() => this.#coordinator.resume(id));
   }
 
