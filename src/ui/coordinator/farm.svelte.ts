@@ -218,9 +218,6 @@ export class Farm {
     const invitation = invitationOf(keys);
     this.fragment = formatFragment(invitation);
     await this.#attempt(() => this.#coordinator.start());
-    if (this.release.takeAcceptance()) {
-      for (const { job } of this.jobs) if (job.state === "queued") await this.resume(job.id);
-    }
     await this.folders.read();
     const latest = this.jobs.toSorted((a, b) => a.job.createdMs - b.job.createdMs).at(-1);
     const { job } = this.jobs.find(({ state }) => state === "running") ?? latest ?? {};

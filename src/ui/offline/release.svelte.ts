@@ -1,7 +1,4 @@
 import { Workbox } from "workbox-window";
-import { Kept } from "../shared/kept.ts";
-
-const ACCEPTED = new Kept("accepted-release");
 
 /** Keeps the app for use offline. A new release waits until the user accepts it. */
 export class Release {
@@ -24,14 +21,6 @@ export class Release {
   }
 
   accept(): void {
-    ACCEPTED.set("yes");
     this.#workbox?.messageSkipWaiting();
-  }
-
-  /** True once, after the reload that accepting brings. */
-  takeAcceptance(): boolean {
-    const wasAccepted = ACCEPTED.get() !== undefined;
-    ACCEPTED.set(undefined);
-    return wasAccepted;
   }
 }
