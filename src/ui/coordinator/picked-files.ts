@@ -1,5 +1,5 @@
 import { FILE_LIMITS, pastLimit } from "../../formats/limits.ts";
-import { isHidden, isWantedInHeap } from "../../formats/paths.ts";
+import { isHidden } from "../../formats/paths.ts";
 
 /** A file that the user gave, still unread. Its name is its path from the folder that was given. */
 export interface PickedFile {
@@ -8,7 +8,7 @@ export interface PickedFile {
 }
 
 export function pickedFiles(files: File[]): PickedFile[] {
-  const wanted = files.filter(({ webkitRelativePath: path }) => !path || isWantedInHeap(path));
+  const wanted = files.filter(({ webkitRelativePath: path }) => !path || !isHidden(path));
   return wanted.map((file) => ({ name: file.webkitRelativePath || file.name, content: file }));
 }
 
@@ -26,7 +26,7 @@ async function filesIn(folder: FileSystemEntry): Promise<PickedFile[]> {
     const name = entry.fullPath.slice(1);
     if (entry.isDirectory && !isHidden(name)) {
       for await (const child of childrenOf(entry as FileSystemDirectoryEntry)) entries.push(child);
-    } else if (entry.isFile && isWantedInHeap(name)) {
+    } else if (entry.isFile && !isHidden(name)) {
       const content = await new Promise<File>((resolve, reject) =>
         (entry as FileSystemFileEntry).file(resolve, reject),
       );
