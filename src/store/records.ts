@@ -30,6 +30,8 @@ export interface Job {
   isExact?: boolean;
   /** The folder of scenes that it came from. Such a job gives way to the next if nobody can trace it. */
   folderId?: string;
+  /** Set until a job file has been read to its end. Such a job is not listed, and one that a reload left is deleted. */
+  isBeingImported?: boolean;
   manifest: { hash: string; size: number };
   /** The hashes of the manifest and of each file. */
   assets: string[];
