@@ -59,10 +59,11 @@ export class Exporter {
     return new Blob([video], { type: MEDIA_TYPES[choice.format] });
   }
 
-  /** It begins where the job's first frame comes in the scene. */
-  audio(file: File, format: SoundFormat, frames: number): Promise<Blob> {
-    const { numbers = [0], fps } = this.job;
-    const sound = { name: file.name, content: file, startSeconds: numbers[0] / fps, seconds: frames / fps };
+  /** Each of the job's first `count` frames gets the sound of its own time in the scene. */
+  audio(file: File, format: SoundFormat, count: number): Promise<Blob> {
+    const { numbers = range(0, count), fps } = this.job;
+    const frames = numbers.slice(0, count);
+    const sound = { name: file.name, content: file, frames, fps, startSeconds: frames[0] / fps, seconds: count / fps };
     return this.#run((service) => service.audio(sound, format));
   }
 

@@ -8,7 +8,8 @@ export function* remarksOn(job: Job, { format, quality }: VideoChoice, hasAudio:
   if (isSubsampled(format) && width + height > job.width + job.height)
     yield `This format needs even sides, so the video is ${width} × ${height}.`;
   if (job.isTransparent && !keepsAlpha(format)) yield "The picture goes over black. MOV keeps its transparency.";
-  if (format === "gif" && job.fps > GIF_MOST_FPS) yield `A GIF plays at ${GIF_MOST_FPS} frames a second at most.`;
+  if (format === "gif" && job.fps > GIF_MOST_FPS)
+    yield `A GIF shows ${GIF_MOST_FPS} frames a second at most, so some are dropped.`;
   if (format === "gif" && hasAudio) yield "A GIF has no sound.";
   if (format === "mp4" && quality === "best") yield "The best quality takes several times as long to encode.";
 }
