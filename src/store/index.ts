@@ -72,6 +72,15 @@ export class FarmStore {
     if (await this.#shelf.get(`job/${job.id}`)) await this.#shelf.write([[`job/${job.id}`, job]]);
   }
 
+  /** Gives a job a new plan, and deletes its video, its tally and the frames that no other job needs. */
+  async restartJob(job: Job, plan: Plan): Promise<void> {
+    await this.#drop(async () => {
+      await this.#shelf.delete([`tally/${job.id}`, ...(await this.#shelf.keys(`segment/${job.id}/`))]);
+      await this.addJob(job, plan, new Map());
+    });
+    await this.#sweep();
+  }
+
   plan(jobId: string): Promise<Plan> {
     return this.#need(`plan/${jobId}`);
   }
