@@ -4,7 +4,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -84,7 +84,10 @@ function build(builds) {
 /** npm also prepares a checkout when its own packages are installed, which should need no working build. */
 function isInstallingHere() {
   const { npm_command: command, INIT_CWD: folder = ROOT } = process.env;
-  return /^(ci|install)$/.test(command) && !relative(ROOT, realpathSync(folder)).startsWith("..");
+  if (!/^(ci|install)$/.test(command)) return false;
+  // The way to another drive is an absolute path.
+  const way = relative(ROOT, realpathSync(folder));
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 const isPackaging = process.argv.includes("--package");

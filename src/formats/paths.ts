@@ -1,6 +1,7 @@
-export const isImageName = (name: string): boolean => /\.(png|jpe?g|webp|hdr|ppm|pnm)$/i.test(name);
-export const isPanoramaName = (name: string): boolean => /\.hdr$/i.test(name);
-export const isModelName = (name: string): boolean => /\.(glb|gltf|obj)$/i.test(name);
+export const isImageName = (name: string): boolean =>
+  /\.(png|jpe?g|webp|ktx2|tga|bmp|tiff?|hdr|exr|ppm|pnm)$/i.test(name);
+export const isPanoramaName = (name: string): boolean => /\.(hdr|exr)$/i.test(name);
+export const isModelName = (name: string): boolean => /\.(glb|gltf|obj|stl|ply)$/i.test(name);
 export const isJsonName = (name: string): boolean => /\.jsonc?$/i.test(name);
 export const isScriptName = (name: string): boolean => /\.m?[jt]s$/i.test(name);
 export const isFontName = (name: string): boolean => /\.(ttf|otf|ttc)$/i.test(name);
@@ -37,14 +38,15 @@ export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? 
 /** Without folder or extension. */
 export const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.[^.]*$/, "");
 
-/** With forward slashes alone, no `.`, and `..` only at the start. */
+/** With forward slashes alone, no `.`, and `..` only at the start. A network path keeps its two leading slashes. */
 export function normalPath(path: string): string {
   const parts: string[] = [];
   for (const part of path.normalize().split(/[\\/]+/)) {
+    if (part === ".." && parts.at(-1) === "") continue;
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
     else if (part !== ".") parts.push(part);
   }
-  return parts.join("/");
+  return (/^[\\/]{2}/.test(path) ? "/" : "") + parts.join("/");
 }
 
 /** The same for two paths that Windows takes for one. */

@@ -5,6 +5,8 @@ import type { ImportContext, InputFile } from "./types.ts";
 /** For each file that a scene names, where it first does so. Finding a line can be slow, so it waits for a fault. */
 export type FileUses = Map<string, () => Place>;
 
+const IS_URL = "is a URL, and nothing is fetched: save it beside the scene";
+
 /** A file picker drops folders, and Windows ignores letter case, so the best fit among namesakes wins. */
 function amongGiven(path: string, from: string, companions: InputFile[]): InputFile | undefined {
   const bareName = folded(baseName(path));
@@ -22,8 +24,9 @@ function amongGiven(path: string, from: string, companions: InputFile[]): InputF
 
 /** The file that `path` means when the file `from` names it. Throws an `Error` that gives the cause. */
 export function findSideFile(path: string, from: string, context: ImportContext): InputFile {
-  if (isUrl(path) && !/^file:/i.test(path))
-    throw new Error("is a URL, and nothing is fetched: save it beside the scene");
+  // This is a URL without its scheme, or else a path on a Windows share.
+  const namesHost = path.startsWith("//");
+  if (isUrl(path) && !namesHost && !/^file:/i.test(path)) throw new Error(IS_URL);
   let failure = new Error("is missing: open it together with the scene");
   function onDisk(name: string): InputFile | undefined {
     try {
@@ -37,13 +40,16 @@ export function findSideFile(path: string, from: string, context: ImportContext)
     onDisk(isAbsolute(path) ? normalPath(path) : beside(from, path)) ??
     amongGiven(path, from, context.companions) ??
     onDisk(beside(from, baseName(path)));
-  if (!found) throw failure;
+  if (!found) throw namesHost ? new Error(IS_URL) : failure;
   return found;
 }
 
 /** Without this, a scene could send any file of its folder to the volunteers. */
 export function checkImageName(path: string): void {
-  if (!isImageName(path)) throw new Error("is not read: an image's name must end in .png, .jpg, .webp, .hdr or .ppm");
+  if (!isImageName(path))
+    throw new Error(
+      "is not read: an image's name must end in .png, .jpg, .webp, .ktx2, .tga, .bmp, .tif, .hdr, .exr or .ppm",
+    );
 }
 
 /** Gives the cause of a failure to `complain`. A refusal of the whole scene passes through. */
