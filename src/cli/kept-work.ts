@@ -22,6 +22,7 @@ export interface KeptJob {
   scene: Scene;
   format: PixelFormat;
   backend: string;
+  afterUpdate?: "mix" | "retrace";
   /** The numbers of the frames, by index. */
   frames: number[];
   /** Hears of frames that need no tracing. */

@@ -88,7 +88,7 @@ async function renderHere(
   const threads = options.threads ?? defaultThreads(document, frames.length);
   const spareBytes = spareBytesOf(options.memory);
   const onInherited = (count: number): void => progress.inherit(count * areaOf(document.settings));
-  const work = new KeptWork(folder, { scene, format, backend, frames, onInherited });
+  const work = new KeptWork(folder, { scene, format, backend, frames, onInherited, afterUpdate: options.afterUpdate });
   const plan = {
     frames,
     format,

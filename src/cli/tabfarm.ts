@@ -36,7 +36,7 @@ const sceneCommand = (name: string): Command =>
     .addArgument(
       new Argument(
         "<files...>",
-        "a scene (.glb, .gltf, .obj, .rt, .json, .ts, .js, a zip or a folder) and its companions, in any order",
+        "a scene (.glb, .gltf, .obj, .stl, .ply, .rt, .json, .ts, .js, a zip or a folder) and its companions, in any order",
       ),
     )
     .option("--json", "tell progress, warnings, errors and the result as lines of JSON on standard output")
@@ -46,7 +46,9 @@ const sceneCommand = (name: string): Command =>
     .option("--clip <name>", "which of a model's competing animations plays")
     .option("--camera <name>", 'which of a model\'s cameras to look through, or "auto" to frame it')
     .addOption(choice("--lamp-units <name>", "how to read the strength of a glTF file's lamps", LAMP_UNITS))
-    .addOption(choice("--environment <name>", "what surrounds a model; or give an .hdr among the files", ENVIRONMENTS));
+    .addOption(
+      choice("--environment <name>", "what surrounds a model; or give an .hdr or .exr among the files", ENVIRONMENTS),
+    );
 
 const serveCommand = program
   .command("serve")
@@ -91,6 +93,12 @@ const renderCommand = sceneCommand("render")
   .option("--audio <file>", "the video's sound, cut to its length or filled up with silence")
   .addOption(
     choice("--backend <name>", "auto adds a GPU to a long job; cpu is exact to the byte", ["auto", "cpu", "gpu"]),
+  )
+  .addOption(
+    choice("--after-update <choice>", "keep the frames that another release finished, or trace them again", [
+      "mix",
+      "retrace",
+    ]),
   )
   .option("--threads <count>", "default: one a core", whole(1, MOST_THREADS))
   .option(

@@ -24,6 +24,7 @@ export interface FarmOptions extends ServeOptions, HardwareOptions {
   linkFile?: string;
   newLink?: boolean;
   dropUnfinished?: boolean;
+  afterUpdate?: "mix" | "retrace";
   onlyCheck?: boolean;
   strict?: boolean;
 }
