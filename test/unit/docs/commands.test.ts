@@ -1,7 +1,7 @@
 // Runs the manual's commands, on small stand-ins for the reader's own files.
 import { zipSync } from "fflate";
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { glbOf } from "../../support/models.ts";
 import { toneFile } from "../../support/video.ts";
@@ -12,7 +12,7 @@ import { blocksOf, PAGES, ROOT, textOf } from "./pages.ts";
 const TUTORIAL = "docs/add-a-shape.md";
 const LINES = PAGES.filter((page) => page !== TUTORIAL)
   .flatMap((page) => blocksOf(page, "sh"))
-  .flatMap((block) => [...block.matchAll(/^(?:npx )?tabfarm (.*?)(?: +# .*)?$/gm)])
+  .flatMap((block) => [...block.matchAll(/^tabfarm (.*?)(?: +# .*)?$/gm)])
   .map(([, line]) => line);
 /** These wait for other machines. The browser tests run them with addresses of their own. */
 const waits = (line) => /^(serve|join)|--farm/.test(line);
@@ -67,4 +67,14 @@ test("the manual and --help know the same options", async () => {
       .flat()
       .filter((each) => !described.includes(each)),
   ]).toEqual([[], []]);
+});
+
+test("nothing tells people to fetch the name tabfarm from npm, where it is not ours", () => {
+  const product = ["src", "deploy", "blender", "examples", "signaling"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => relative(ROOT, join(entry.parentPath, entry.name))),
+  );
+  const fetching = /\b(npx|bunx|(npm|pnpm|yarn) (exec|x|dlx|i|install|add))( +-\S+)* +tabfarm(?![\w-])/;
+  expect([...PAGES, ...product].filter((path) => fetching.test(textOf(path)))).toEqual([]);
 });
