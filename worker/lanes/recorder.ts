@@ -65,10 +65,16 @@ export function operand(term: Term, kind: Kind = kindOf(term)): Operand {
 export const widest = (operands: Operand[]): Spread =>
   operands.find(({ spread }) => spread !== "single")?.spread ?? "single";
 
+/** A literal's kind and the sign of its zero are part of it, since either can change a result. */
+function keyOf(operand: Operand): string {
+  if (operand instanceof Value) return `v${operand.id}`;
+  return `${operand.kind}:${Object.is(operand.literal, -0) ? "-0" : operand.literal}`;
+}
+
 /** Runs `make` unless the same pure statement is already in sight. */
 export function once(label: string, operands: Operand[], make: () => Value[]): Value[] {
   let key = label;
-  for (const each of operands) key += each instanceof Value ? ` v${each.id}` : ` ${each.literal}`;
+  for (const each of operands) key += ` ${keyOf(each)}`;
   const { known } = recording();
   const earlier = known.get(key);
   if (earlier && isVisible(earlier[0])) return earlier;

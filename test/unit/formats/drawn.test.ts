@@ -98,3 +98,19 @@ test("an OBJ's texture is upright", async () => {
   };
   expect(await quartersOf((await open(files, options)).scene)).toEqual([RED, GREEN, BLUE, WHITE]);
 });
+
+test("a lone triangle with no normals or coordinates is drawn under a lamp", async () => {
+  const document = {
+    version: 1,
+    settings: { width: 16, height: 16 },
+    camera: { position: [0, 12, 6] },
+    lights: [{ type: "point", position: [4, 6, 4] }],
+    objects: [{ type: "model", file: "tri.obj", material: {} }],
+  };
+  const { scene } = await open({
+    "s.json": JSON.stringify(document),
+    "tri.obj": "v -1 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3",
+  });
+  const rgba = await (await loadTracer(scene)).trace(0, { x: 0, y: 0, width: 16, height: 16 });
+  expect(rgba.some((byte, at) => at % 4 === 0 && byte > 0)).toBe(true);
+});
