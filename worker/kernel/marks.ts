@@ -99,7 +99,7 @@ export function withMarks(under: Overlay, world: World, x: Float, y: Float, ray:
   const { marks = [], camera } = data.resting.pose;
   if (marks.length === 0) return under;
   // The count of those that show comes first, so that the others cost nothing. A loop needs at least one.
-  const rows = data.block("marks", 1 + marks.length * ROW_WORDS, true, (words, moment) => {
+  const rows = data.block("tables", 1 + marks.length * ROW_WORDS, true, (words, moment) => {
     const view = projector(moment);
     const shown = moment.marks.map((mark) => rowOf(mark, view, moment.pose)).filter(({ opacity }) => opacity > 0);
     words[0] = Math.max(1, shown.length);

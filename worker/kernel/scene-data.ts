@@ -15,6 +15,9 @@ interface Writer {
   write: Write;
 }
 
+/** With the film's three, these are the eight storage buffers that WebGPU allows by default. There is no room for another. */
+type BufferName = "tables" | "tree" | "meshes" | "texels" | "pencils";
+
 const BLOCK_ALIGNMENT = 32;
 /** Vertices and texels are packed too tightly for it. */
 const ALIGNED_BUFFERS = ["tables", "tree"];
@@ -57,7 +60,7 @@ export class SceneData {
   }
 
   /** Takes room at the end of the named buffer. */
-  reserve(name: string, words: number): Block {
+  reserve(name: BufferName, words: number): Block {
     if (!this.buffers.some((buffer) => buffer.name === name)) {
       this.buffers.push({ space: "read", name, words: 0, isAligned: ALIGNED_BUFFERS.includes(name) });
     }
@@ -75,7 +78,7 @@ export class SceneData {
     this.writers.push({ moving, seesCamera: false, write });
   }
 
-  block(name: string, words: number, moves: boolean, fill: (words: Uint32Array, moment: Moment) => void): Block {
+  block(name: BufferName, words: number, moves: boolean, fill: (words: Uint32Array, moment: Moment) => void): Block {
     const block = this.reserve(name, words);
     const write: Write = (moment, wordsOf) =>
       fill(wordsOf(block.buffer).subarray(block.start, block.start + words), moment);
