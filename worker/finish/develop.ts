@@ -1,7 +1,7 @@
 // How a pixel's light becomes the words that are stored.
 import type { Settings } from "../../src/scene/index.ts";
 import { add, choose, clamp, div, eq, exp2, gt, lt, max, min, mul, not, polynomial, pow } from "../lanes/index.ts";
-import { select, sqrt, uint, vec3 } from "../lanes/index.ts";
+import { select, sqrt, uint, vec3, zeroIfNaN } from "../lanes/index.ts";
 import type { Float, Uint, Vec3 } from "../lanes/index.ts";
 import { TONE_MAPS } from "./tone-maps.ts";
 
@@ -61,7 +61,7 @@ const twoHalves = (low: Float, high: Float): Uint => uint.or(toHalf(low), uint.s
 /** The words of one pixel, from its mean light, which is premultiplied by its coverage. */
 export function develop(light: Vec3, coverage: Float, settings: KernelSettings, format: PixelFormat): Uint[] {
   const alpha = clamp(coverage, 0, 1);
-  const exposed = add(mul(light, exp2(settings.exposure)), mul(alpha, settings.lift));
+  const exposed = add(mul(zeroIfNaN(light), exp2(settings.exposure)), mul(alpha, settings.lift));
   if (format === "light") return [...clamp(exposed, -LARGEST_FLOAT, LARGEST_FLOAT), alpha].map(uint.bitsOf);
   const bytes = format === "halves" ? [] : [toBytes(exposed, alpha, settings)];
   return format === "bytes" ? bytes : [...bytes, twoHalves(exposed[0], exposed[1]), twoHalves(exposed[2], alpha)];

@@ -1,5 +1,5 @@
 import { SUMS } from "../kernel/sums.ts";
-import { clamp, div, max, mul, vec3, type Float, type Vec3 } from "../lanes/index.ts";
+import { clamp, div, max, mul, vec3, zeroIfNaN, type Float, type Vec3 } from "../lanes/index.ts";
 
 /** Squares of this, over small numbers, still fit a float. */
 const BRIGHTEST = 1e12;
@@ -10,9 +10,10 @@ export type Means = Record<"light" | "direct" | "albedo" | "normal", Vec3> &
 
 /** No NaN or infinity gets through, since a filter would spread it. */
 export function meansOf(sums: readonly Float[]): Means {
-  const samples = sums[SUMS.samples];
+  const samples = zeroIfNaN(sums[SUMS.samples]);
   const share = div(1, max(1, samples));
-  const mean = (word: number, least = 0, most = BRIGHTEST): Float => clamp(mul(sums[word], share), least, most);
+  const mean = (word: number, least = 0, most = BRIGHTEST): Float =>
+    clamp(zeroIfNaN(mul(sums[word], share)), least, most);
   const means = (word: number, least?: number): Vec3 => vec3((axis) => mean(word + axis, least));
   return {
     light: means(SUMS.light),

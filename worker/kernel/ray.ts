@@ -1,5 +1,9 @@
 import {
+  add,
   and,
+  isFiniteFloat,
+  isNaNFloat,
+  not,
   le,
   lengthSquared,
   along,
@@ -46,6 +50,6 @@ export function refract(
 
 /** A ray with a NaN in it, or no direction, would seem to enter every box of a tree. */
 export function isSound({ origin, direction }: Ray, reach: Float): Mask {
-  const [size, speed] = [lengthSquared(origin), lengthSquared(direction)];
-  return and(lt(size, Infinity), lt(0, speed), lt(speed, Infinity), le(0, reach));
+  const speed = lengthSquared(direction);
+  return and(isFiniteFloat(add(lengthSquared(origin), speed)), lt(0, speed), not(isNaNFloat(reach)), le(0, reach));
 }

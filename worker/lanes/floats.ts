@@ -17,7 +17,7 @@ const isVector = (quantity: Quantity): quantity is Vec3 => Array.isArray(quantit
 export const vec3 = (part: (axis: number) => Float): Vec3 => [part(0), part(1), part(2)];
 
 /** Lets a function of numbers take vectors, part by part. */
-const partwise =
+export const partwise =
   (apply: (...args: Float[]) => Float) =>
   <Args extends Quantity[]>(...args: Args): Widest<Args> =>
     (args.some(isVector)
@@ -98,7 +98,7 @@ export const select = <Args extends [Quantity, Quantity]>(mask: Mask, ...choices
     return mask === false ? no : compute("select", "float", [...operands([yes, no]), operand(mask, "mask")]);
   })(...choices);
 
-/** NaN becomes `least`. */
+/** NaN becomes `least`, but a GPU need not keep to that: where it matters, use `zeroIfNaN` first. */
 export const clamp = partwise((x, least, most) => min(most, max(least, x)));
 export const mix = partwise((from, to, share) => (from === to ? from : add(from, mul(sub(to, from), share))));
 export const square: Unary = partwise((x) => mul(x, x));

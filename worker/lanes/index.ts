@@ -1,6 +1,7 @@
 // The kernel language. Code that uses it reads as if it traced one ray; running it records a program for a back end.
 export * from "./control.ts";
 export * from "./floats.ts";
+export * from "./guards.ts";
 export * from "./masks.ts";
 export * from "./memory.ts";
 export * as neighbours from "./neighbours.ts";

@@ -4,12 +4,12 @@ import { FRAME_HEIGHT } from "../../../src/scene/drawing.ts";
 import type { Vector } from "../../../src/scene/maths.ts";
 import { KINDS, MOST_WAITING } from "../../accel/layout.ts";
 import { paceOf } from "../../accel/traverse.ts";
-import { and, choose, dot, eachLane, floatsIn, gt, le, lengthSquared, loadFloat } from "../../lanes/index.ts";
-import { loadUint, lt, max, min, mul, neg, not, procedure, sub, uint } from "../../lanes/index.ts";
+import { and, choose, dot, eachLane, floatsIn, gt, le, loadFloat } from "../../lanes/index.ts";
+import { loadUint, max, min, mul, neg, not, procedure, sub, uint } from "../../lanes/index.ts";
 import type { Block, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { Assets } from "../assets.ts";
 import { memoryOf } from "../meshes/trees.ts";
-import { FAR, type Ray } from "../ray.ts";
+import { FAR, isSound, type Ray } from "../ray.ts";
 import type { SceneData } from "../scene-data.ts";
 import type { Chart } from "../shapes/shape.ts";
 import type { Table } from "../table.ts";
@@ -97,10 +97,8 @@ export class Drawings {
       mul(sub(vectorAt(buffer, 0, start + header + corner), origin), paceOf(direction)),
     );
     const [enter, leave] = [max(0, ...min(low, high)), min(reach, ...max(low, high))];
-    // A ray with a NaN in it, or no direction, would seem to enter every box.
-    const isSound = and(lt(lengthSquared(origin), Infinity), lt(0.5, lengthSquared(direction)));
     const isEmpty = uint.eq(loadUint(buffer, 0, start + header + HEADER.root), KINDS.nothing);
-    return and(isSound, not(isEmpty), le(mul(enter, GRAZING), leave));
+    return and(isSound({ origin, direction }, reach), not(isEmpty), le(mul(enter, GRAZING), leave));
   }
 
   private searchTree(rays: Ray, reaches: Float, headers: Uint): Sheet {

@@ -20,7 +20,7 @@ import {
   square,
   sub,
 } from "../../lanes/index.ts";
-import { variable, ZERO, type Float, type Mask, type Symbolic, type Vec3 } from "../../lanes/index.ts";
+import { variable, ZERO, zeroIfNaN, type Float, type Mask, type Symbolic, type Vec3 } from "../../lanes/index.ts";
 import type { Sums } from "../film.ts";
 import type { Observer } from "../observer.ts";
 import { LUMINANCE } from "../sums.ts";
@@ -75,7 +75,7 @@ export class Tally {
   /** `isDirect`: seen before any bounce. `isClamped`: by way of a bounce beyond direct lighting. NaN counts as 0. */
   gather(light: Vec3, isDirect: Mask, isClamped: Mask): void {
     const { clamp: limit, denoise } = this.settings;
-    const sound = clamp(light, 0, BRIGHTEST);
+    const sound = clamp(zeroIfNaN(light), 0, BRIGHTEST);
     const held =
       limit === null ? sound : mul(sound, select(isClamped, min(1, div(div(limit, this.gain), largest(sound))), 1));
     this.observer?.gather(held);
