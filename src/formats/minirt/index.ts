@@ -37,7 +37,7 @@ function guessDialect(elements: Elements): Pick<Required<Imported>, "dialect"> &
     return { dialect: "original" };
   }
   if (lights.some(({ color }) => !color)) return { dialect: "current" };
-  return { dialect: "original", otherDialect: ofKind(elements, "cone").length > 0 ? undefined : "current" };
+  return { dialect: "original", otherDialect: "current" };
 }
 
 function checkCounts(elements: Elements, { file, options, report }: ImportContext): void {

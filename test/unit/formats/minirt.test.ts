@@ -23,7 +23,7 @@ describe("dialects", () => {
   test.each([
     [CYLINDER, "original", "current"],
     [`${SPHERE} perfect_ref`, "original", undefined],
-    ["co 0,0,0 0,1,0 2 4 255,0,0", "original", undefined],
+    ["co 0,0,0 0,1,0 2 4 255,0,0", "original", "current"],
     ["SL 0,5,0 0,-1,0 1 30 255,255,255", "original", undefined],
     ["L 1,1,1 0.5", "current", undefined],
     ["R 640 480", "2020", undefined],
