@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { withMaterialTypes } from "./default-materials.ts";
 import { LIMITS } from "./limits.ts";
 import { frameCount } from "./pose.ts";
 import { sceneDocument, type SceneDocument, type Settings } from "./schema/document.ts";
@@ -114,7 +115,7 @@ function refuse(faults: SceneFault[]): void {
 /** Checks untrusted data and fills in the defaults. Throws `InvalidSceneError`. */
 export function validateScene(input: unknown): SceneDocument {
   refuse(sizeFaults(input));
-  const result = v.safeParse(sceneDocument, input, { abortPipeEarly: true });
+  const result = v.safeParse(sceneDocument, withMaterialTypes(input), { abortPipeEarly: true });
   if (!result.success) throw new InvalidSceneError(result.issues.map(faultOf));
   refuse([...crossFieldFaults(result.output)]);
   return result.output;

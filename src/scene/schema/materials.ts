@@ -25,7 +25,7 @@ const uvTransform = {
 const wrap = v.picklist(["repeat", "clamp", "mirror"]);
 
 const imageFields = {
-  file: fileName("A PNG, JPEG, WebP or PPM file"),
+  file: fileName("An image file"),
   wrap: v.optional(described("What lies beyond 0 to 1, along u and v.", v.strictTuple([wrap, wrap])), [
     "repeat",
     "repeat",
@@ -126,7 +126,16 @@ const glass = v.strictObject({
 
 const colorMap = v.optional(v.strictObject(imageFields));
 const amountMap = v.optional(
-  v.strictObject({ ...imageFields, channel: v.optional(v.picklist(["r", "g", "b", "a"]), "r") }),
+  v.strictObject({
+    ...imageFields,
+    channel: v.optional(v.picklist(["r", "g", "b", "a"]), "r"),
+    range: v.optional(
+      described(
+        "What a channel's 0 and 1 stand for. [1, 0] turns gloss into roughness.",
+        v.strictTuple([animatedShare, animatedShare]),
+      ),
+    ),
+  }),
 );
 
 const maps = v.strictObject({
@@ -192,6 +201,8 @@ export const MATERIALS_OF = {
   /** It paints paths in their own colours, whatever their material. */
   flat: ["phong", "dimmed", "diffuse", "metal", "glass", "physical"],
 } as const satisfies Record<string, readonly Material["type"][]>;
+
+export const PHONG_ONLY_KEYS = Object.keys(phong.entries).filter((key) => !(key in diffuse.entries));
 
 /** With every default. */
 export const materialOfType = (type: Material["type"]): Material => v.parse(material, { type });

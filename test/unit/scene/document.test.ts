@@ -124,3 +124,17 @@ test("the manual's example is a valid animation", () => {
   const document = validateScene(JSON.parse(/```json([^]*?)```/.exec(manual)[1]));
   expect(poseAt(document, 30).objects[1].translate).toEqual([0, 1, 0]);
 });
+
+test("a material with no type is its integrator's default", () => {
+  const parts = {
+    materials: { named: { color: 0.5 } },
+    objects: [{ type: "group", children: [{ type: "box", material: { lobe: "cubed" } }] }],
+  };
+  const { materials, objects } = valid({ settings: { integrator: "path" }, ...parts });
+  expect([materials.named.type, objects[0].children[0].material.type]).toEqual(["diffuse", "diffuse"]);
+  expect(parts.materials.named).toEqual({ color: 0.5 });
+  expect(valid({ materials: parts.materials }).materials.named.type).toBe("phong");
+  expect(() => valid({ settings: { integrator: "path" }, materials: { shiny: { shininess: 9 } } })).toThrow(
+    "not phong; change this or settings.integrator",
+  );
+});
