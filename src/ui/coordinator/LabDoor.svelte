@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatFarmCode } from "../../farm/farm-code.ts";
+  import { steadyRows } from "../shared/steady-rows.ts";
   import type { Reception } from "./reception.svelte.ts";
 
   const { reception, address }: { reception: Reception; address: string } = $props();
@@ -21,17 +22,16 @@
     <dt class="muted">If it asks for a farm code</dt>
     <dd data-part="farm-code">{formatFarmCode(farmCode)}</dd>
   </dl>
-  <div class="row spread">
+  <div class="row spread count">
     <p class="muted" role="status">{waiting.length === 0 ? "Nobody is waiting." : `${waiting.length} waiting`}</p>
-    {#if waiting.length > 1}
-      <div class="row">
-        <button class="primary" onclick={() => reception.lobby?.admit(waiting)}>Let all in</button>
-        <button onclick={() => reception.lobby?.refuse(waiting)}>Refuse all</button>
-      </div>
-    {/if}
+    <!-- These keep their room, so that the list below does not move as machines come and go. -->
+    <div class="row" style:visibility={waiting.length > 1 ? "visible" : "hidden"}>
+      <button class="primary" onclick={() => reception.lobby?.admit(waiting)}>Let all in</button>
+      <button onclick={() => reception.lobby?.refuse(waiting)}>Refuse all</button>
+    </div>
   </div>
   {#if waiting.length > 0}
-    <ul aria-label="Waiting machines">
+    <ul aria-label="Waiting machines" {@attach steadyRows("li")}>
       {#each waiting as waiter (waiter.id)}
         <li>
           <div><strong>{waiter.code}</strong><bdi class="muted">{waiter.name}</bdi></div>
@@ -50,6 +50,11 @@
   }
   button {
     font-size: 0.9rem;
+  }
+  .count,
+  .count .row {
+    flex: none;
+    flex-wrap: nowrap;
   }
   dl {
     margin: 0;

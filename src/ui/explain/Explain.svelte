@@ -99,10 +99,16 @@
           max={count}
           bind:value={() => wantedSample + 1, (number) => (wantedSample = number - 1)}
         />
-        <button aria-label="Previous sample" onclick={() => (wantedSample = (answer.sample + count - 1) % count)}>
+        <button
+          data-repeats
+          aria-label="Previous sample"
+          onclick={() => (wantedSample = (answer.sample + count - 1) % count)}
+        >
           ‹
         </button>
-        <button aria-label="Next sample" onclick={() => (wantedSample = (answer.sample + 1) % count)}>›</button>
+        <button data-repeats aria-label="Next sample" onclick={() => (wantedSample = (answer.sample + 1) % count)}>
+          ›
+        </button>
         <button onclick={showBrightest}>Brightest</button>
       </div>
     {/if}

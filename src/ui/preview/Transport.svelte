@@ -14,7 +14,13 @@
 </script>
 
 {#snippet control(name: string, icon: keyof typeof ICONS, onclick: () => void, disabled = false)}
-  <button aria-label={name} title={name} {onclick} {disabled}>
+  <button
+    aria-label={name}
+    title={name}
+    {onclick}
+    {disabled}
+    data-repeats={icon === "back" || icon === "forward" || undefined}
+  >
     <svg viewBox="0 0 16 16" aria-hidden="true"><path d={ICONS[icon]} /></svg>
   </button>
 {/snippet}
