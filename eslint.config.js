@@ -31,7 +31,11 @@ export default defineConfig(
     files: ["{src,worker,signaling}/**/*.{ts,svelte}"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, extraFileExtensions: [".svelte"] } },
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      // The browser's own dialogs stop the page, and with it the farm.
+      "no-alert": "error",
+    },
   },
   {
     files: ["**/*.svelte", "**/*.svelte.ts"],

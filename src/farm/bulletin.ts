@@ -2,6 +2,7 @@ import { every, type Cancel } from "./clock.ts";
 import type { Member } from "./member.ts";
 import { MOST_NAME_LENGTH, send } from "./protocol.ts";
 import type { Run } from "./run.ts";
+import { creditIdOf } from "./tally.ts";
 
 const PERIOD_MS = 1000;
 
@@ -35,10 +36,11 @@ export class Bulletin {
 
   #report({ options: { ledger, tally } }: Run): void {
     const done = ledger.progress.share;
-    const credits = new Map(tally.credits.map(({ volunteer, pixels }) => [volunteer, pixels]));
+    const credits = new Map(tally.credits.map((credit) => [creditIdOf(credit), credit.pixels]));
     const allPixels = [...credits.values()].reduce((sum, pixels) => sum + pixels, 0);
-    for (const { channel, volunteer } of this.#members) {
-      send(channel, { type: "progress", done, own: (credits.get(volunteer) ?? 0) / Math.max(1, allPixels) });
+    for (const member of this.#members) {
+      const own = (credits.get(creditIdOf(member)) ?? 0) / Math.max(1, allPixels);
+      send(member.channel, { type: "progress", done, own });
     }
   }
 }

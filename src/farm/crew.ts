@@ -29,10 +29,11 @@ export class Crew {
 
   /** Those connected, and those lately caught. */
   get statuses(): MemberReport[] {
-    return [...new Set([...this.#members, ...this.#caught])].map(({ status, volunteer, onlyChecks }) => ({
+    return [...new Set([...this.#members, ...this.#caught])].map(({ status, volunteer, tab, onlyChecks }) => ({
       ...status,
       pixels: this.roster.standingOf(volunteer) === "caught" ? 0 : status.pixels,
       volunteer,
+      tab,
       onlyChecks,
       standing: this.roster.standingOf(volunteer),
       passes: this.roster.passesOf(volunteer),
@@ -42,9 +43,9 @@ export class Crew {
   /** Takes effect at once, and is stored when the promise resolves. */
   setStanding(volunteer: string, standing: Standing): Promise<void> {
     if (volunteer === TRUSTED) throw new Error("The coordinator's own cores are always approved.");
-    const saved = this.roster.setStanding(volunteer, standing);
     // A GPU is nobody's owner, so it stays connected for the next job.
     const members = [...this.#members].filter((member) => ownerOf(member.volunteer) === volunteer);
+    const saved = this.roster.setStanding(volunteer, standing, members.at(0)?.status.name);
     const liars = standing === "caught" ? members.filter((member) => !isGpu(member.volunteer)) : [];
     this.#caught = [...this.#caught, ...liars].slice(-MOST_CAUGHT_SHOWN);
     if (this.roster.isBlocked(volunteer)) for (const { channel } of members) channel.close("The volunteer is blocked.");
@@ -106,12 +107,14 @@ export class Crew {
   }
 
   #enrol(
-    caller: Omit<Member, "status" | "briefing">,
+    caller: Omit<Member, "tab" | "status" | "briefing">,
     { name, threads, address, onGpu, isPaused }: Extract<ToCoordinator, { type: "offer" }>,
   ): Member {
+    const volunteer = onGpu ? gpuOf(caller.volunteer) : caller.volunteer;
     const member: Member = {
       ...caller,
-      volunteer: onGpu ? gpuOf(caller.volunteer) : caller.volunteer,
+      volunteer,
+      tab: this.#tabFor(volunteer, address),
       address,
       briefing: -1,
       status: { id: this.#admitted++, name, threads, activity: isPaused ? "paused" : "idle", pixels: 0 },
@@ -120,6 +123,23 @@ export class Crew {
     this.bulletin.greet(member);
     this.#brief(member);
     return member;
+  }
+
+  /**
+   * A page keeps its address until it reloads, so one that only reconnects gets the number that it had. Any other takes
+   * the lowest that is free, which after a reload is its own again.
+   */
+  #tabFor(volunteer: string, address?: string): number {
+    const connected = [...this.#members].filter((member) => member.volunteer === volunteer);
+    const lingering = connected.find((member) => member.address === address);
+    if (lingering) return lingering.tab;
+    const isFree = (tab: number): boolean => connected.every((member) => member.tab !== tab);
+    const credits = this.#run?.options.tally.credits ?? [];
+    const earlier = credits.find((credit) => credit.volunteer === volunteer && credit.address === address);
+    if (earlier && isFree(earlier.tab)) return earlier.tab;
+    let tab = 1;
+    while (!isFree(tab)) tab++;
+    return tab;
   }
 
   #amend(member: Member, { threads, isPaused }: Extract<ToCoordinator, { type: "amend" }>): void {

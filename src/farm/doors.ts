@@ -12,15 +12,13 @@ import { wirePair, type OnWire } from "./wire.ts";
 /** The share of its threads that a machine which renders nothing gives to checks. */
 const CHECKING_SHARE = 1 / 4;
 
-/** Lets in, of those who call, the ones that hold the farm's link. */
+/** Lets in, of those who call, the ones that hold the farm's link or are approved. */
 export const admitWithLink =
   ({ crew, roster, options: { clock, kernel } }: Coordinator, keys: FarmKeys, onOtherRelease: () => void): OnWire =>
   (wire, fingerprints) => {
     const channel = new Channel(wire, clock);
     const outcomes = { accepted: (volunteer: string) => crew.admit(channel, volunteer), failed: () => {} };
-    admitVolunteer({ channel, fingerprints, clock, kernel, ...outcomes }, keys, onOtherRelease, (volunteer) =>
-      roster.isBlocked(volunteer),
-    );
+    admitVolunteer({ channel, fingerprints, clock, kernel, ...outcomes }, keys, onOtherRelease, roster);
   };
 
 /** The coordinator's own cores join as one more volunteer. Even when they render nothing, they check strangers' tiles. */

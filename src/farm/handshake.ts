@@ -9,7 +9,7 @@ import type { Channel } from "./channel.ts";
 import type { Clock } from "./clock.ts";
 import type { Invitation } from "./link.ts";
 import { ANSWER, HELLO, PROTOCOL_VERSION, receive, send, type Hello } from "./protocol.ts";
-import { volunteerIdOf } from "./roster.ts";
+import { volunteerIdOf, type Roster } from "./roster.ts";
 import type { Fingerprints } from "./wire.ts";
 
 const HANDSHAKE_MS = 10_000;
@@ -41,12 +41,15 @@ function withinTime({ channel, clock, accepted, failed }: Handshake): Pick<Hands
   return { accepted: (volunteer) => (cancel(), accepted(volunteer)), failed: (reason) => (cancel(), failed(reason)) };
 }
 
-/** The coordinator's side. A volunteer proves that it has the link's secret and its own key, and gets a signature. */
+/**
+ * The coordinator's side. A volunteer proves that it has the link's secret and its own key, and gets a signature.
+ * An approved key needs no secret, so its owner can come back after the link is replaced.
+ */
 export function admitVolunteer(
   handshake: Handshake,
   keys: FarmKeys,
   onOtherRelease: () => void,
-  isBlocked: (volunteer: string) => boolean,
+  roster: Pick<Roster, "isBlocked" | "standingOf">,
 ): void {
   const { channel, fingerprints, kernel } = handshake;
   const { accepted, failed } = withinTime(handshake);
@@ -57,15 +60,16 @@ export function admitVolunteer(
   };
   const onHello = (hello: Hello): void => {
     const said = transcript(hello, fingerprints.local, fingerprints.remote);
-    if (!equalBytes(hello.proof, hmac(sha256, keys.secret, said))) return refuse("secret");
+    const volunteer = volunteerIdOf(hello.key);
+    const ownsKey = (): boolean => ed25519.verify(hello.signature, said, hello.key, { zip215: false });
+    const hasSecret = equalBytes(hello.proof, hmac(sha256, keys.secret, said));
+    if (!hasSecret && !(roster.standingOf(volunteer) === "approved" && ownsKey())) return refuse("secret");
     if (hello.protocol !== PROTOCOL_VERSION || hello.kernel !== kernel) {
       onOtherRelease();
       return refuse("release");
     }
-    if (!ed25519.verify(hello.signature, said, hello.key, { zip215: false }))
-      throw new Error("The key is not the volunteer's own.");
-    const volunteer = volunteerIdOf(hello.key);
-    if (isBlocked(volunteer)) return refuse("blocked");
+    if (!ownsKey()) throw new Error("The key is not the volunteer's own.");
+    if (roster.isBlocked(volunteer)) return refuse("blocked");
     send(channel, { type: "welcome", signature: ed25519.sign(said, keys.privateKey) });
     accepted(volunteer);
   };

@@ -1,7 +1,7 @@
 import { randomBytes } from "@noble/hashes/utils.js";
 import { Channel } from "./channel.ts";
 import type { Cancel, Clock } from "./clock.ts";
-import { parseFragment } from "./link.ts";
+import { parseFragment, type Invitation } from "./link.ts";
 import { matchCode, pledgeOf } from "./match-code.ts";
 import type { Dial } from "./membership.ts";
 import { MOST_NAME_LENGTH, receive, send, TO_NEWCOMER, type ToNewcomer, type Verdict } from "./protocol.ts";
@@ -13,15 +13,18 @@ export interface KnockOptions {
   name: string;
   clock: Clock;
   dial: Dial;
+  /** The public key under which this machine joins that farm. */
+  keyFor(this: void, invitation: Invitation): Uint8Array;
   onWaiting(this: void, waiting: { farm: string; code: string }): void;
   /** Called once, unless the knock is cancelled first. */
   onOutcome(this: void, outcome: Outcome): void;
 }
 
 /** Asks once at a farm's lobby for its link. */
-export function knock({ name, clock, dial, onWaiting, onOutcome }: KnockOptions): Cancel {
+export function knock({ name, clock, dial, keyFor, onWaiting, onOutcome }: KnockOptions): Cancel {
   let isOver = false;
   let channel: Channel | undefined;
+  let admission: Verdict | undefined;
   const cancel = (): void => {
     isOver = true;
     channel?.close("The newcomer left.");
@@ -31,7 +34,7 @@ export function knock({ name, clock, dial, onWaiting, onOutcome }: KnockOptions)
     cancel();
     onOutcome(outcome);
   };
-  const lost = (reason: string): void => end({ type: "lost", reason });
+  const lost = (reason: string): void => end(admission ?? { type: "lost", reason });
   const onWire: OnWire = (wire, fingerprints) => {
     if (isOver) return wire.close();
     const opened = (channel = new Channel(wire, clock));
@@ -42,8 +45,10 @@ export function knock({ name, clock, dial, onWaiting, onOutcome }: KnockOptions)
       // A second challenge would let the other side choose the code, now that it knows this nonce.
       if (hasCode !== (message.type === "admitted")) throw new Error("The coordinator spoke out of turn.");
       if (message.type === "admitted") {
-        parseFragment(message.fragment);
-        return end(message);
+        const key = keyFor(parseFragment(message.fragment));
+        admission = message;
+        // Closing now could lose the key, so the lobby hangs up once it has it.
+        return send(opened, { type: "joining", key });
       }
       hasCode = true;
       const code = matchCode({ fingerprint: fingerprints.remote, nonce: message.nonce }, own);

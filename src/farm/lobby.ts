@@ -3,7 +3,8 @@ import { randomBytes } from "@noble/hashes/utils.js";
 import { Channel } from "./channel.ts";
 import type { Cancel, Clock } from "./clock.ts";
 import { matchCode, pledgeOf } from "./match-code.ts";
-import { KNOCK, MOST_NAME_LENGTH, receive, REVEAL, send, type Verdict } from "./protocol.ts";
+import { JOINING, KNOCK, MOST_NAME_LENGTH, receive, REVEAL, send, type Verdict } from "./protocol.ts";
+import { volunteerIdOf } from "./roster.ts";
 import type { OnWire } from "./wire.ts";
 
 export const MOST_WAITING = 60;
@@ -13,7 +14,7 @@ export const MOST_AT_DOOR = 80;
 export const KNOCKS_A_MINUTE = 120;
 export const LONGEST_WAIT_MS = 15 * 60_000;
 const INTRODUCTION_MS = 10_000;
-/** Closing at once could lose the verdict. The newcomer hangs up, or this time runs out. */
+/** Closing at once could lose the verdict. The newcomer answers or hangs up, or this time runs out. */
 const PARTING_MS = 3000;
 
 export interface Waiter {
@@ -35,6 +36,8 @@ export interface LobbyOptions {
   /** The farm link's fragment as it is now. */
   fragment(): string;
   onChange(waiting: Waiter[]): void;
+  /** Names the key of a machine that was let in, before it calls the farm. */
+  onAdmitted(volunteer: string): void;
 }
 
 /** Where machines without the link wait until the coordinator lets them in. They learn only the farm's name. */
@@ -107,7 +110,13 @@ export class Lobby {
     const { channel } = newcomer;
     const hangUp = (): void => channel.close("The newcomer has had its answer.");
     this.#forget(newcomer);
-    receive(channel, REVEAL, () => {}, this.options.clock.after(PARTING_MS, hangUp));
+    const cancelTimer = this.options.clock.after(PARTING_MS, hangUp);
+    const onJoining = ({ key }: { key: Uint8Array }): void => {
+      hangUp();
+      this.options.onAdmitted(volunteerIdOf(key));
+    };
+    if (verdict.type === "admitted") receive(channel, JOINING, onJoining, cancelTimer);
+    else receive(channel, REVEAL, () => {}, cancelTimer);
     send(channel, verdict);
   }
 

@@ -11,7 +11,7 @@ export interface MemberStatus {
   activity: "idle" | "loading" | "working" | "failed" | "paused";
   /** The frame of its latest lease. */
   frame?: number;
-  /** What it has added to the running job. */
+  /** What it has stored since it connected, or since the job last started. */
   pixels: number;
   /** Lately, and as the coordinator saw them stored. */
   pixelsPerSecond?: number;
@@ -25,6 +25,8 @@ export interface Member {
   channel: Channel;
   /** The id of its key. Tabs of one browser share it. */
   volunteer: string;
+  /** Tells those tabs apart, counting from 1. */
+  tab: number;
   /** It is given samples to check, and no leases. */
   onlyChecks: boolean;
   /** Where other volunteers can call its page. */
@@ -35,7 +37,7 @@ export interface Member {
 }
 
 /** A row of the Volunteers table. */
-export interface MemberReport extends MemberStatus, Pick<Member, "volunteer" | "onlyChecks"> {
+export interface MemberReport extends MemberStatus, Pick<Member, "volunteer" | "tab" | "onlyChecks"> {
   standing: Standing;
   passes: number;
 }

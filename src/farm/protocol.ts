@@ -85,6 +85,8 @@ export const ANSWER = inbox(
 /** At a farm's lobby, for a machine that has no link. */
 export const KNOCK = inbox(message("knock", { name: text(MOST_NAME_LENGTH), pledge: bytesOf(32) }));
 export const REVEAL = inbox(message("reveal", { nonce: bytesOf(32) }));
+/** One that is let in answers with the key under which it will join. */
+export const JOINING = inbox(message("joining", { key: bytesOf(32) }));
 export const TO_NEWCOMER = inbox(
   v.variant("type", [
     message("challenge", { nonce: bytesOf(32), farm: text(MOST_NAME_LENGTH) }),
@@ -180,7 +182,7 @@ export type ToSource = MessageIn<typeof TO_SOURCE>;
 export type ToFetcher = MessageIn<typeof TO_FETCHER>;
 export type ToNewcomer = MessageIn<typeof TO_NEWCOMER>;
 export type Verdict = Exclude<ToNewcomer, { type: "challenge" }>;
-type Introduction = Hello | MessageIn<typeof ANSWER | typeof KNOCK | typeof REVEAL> | ToNewcomer;
+type Introduction = Hello | MessageIn<typeof ANSWER | typeof KNOCK | typeof REVEAL | typeof JOINING> | ToNewcomer;
 export type Message = Introduction | ToCoordinator | ToVolunteer | ToSource | ToFetcher;
 export type Report = Extract<ToCoordinator, { run: number }>;
 export type Briefing = Extract<ToVolunteer, { type: "job" }>;

@@ -21,6 +21,13 @@ export interface Batch {
   number: number;
 }
 
+/** A volunteer that the coordinator has removed, and the standing to which undoing that returns it. */
+export interface Removal {
+  volunteer: string;
+  name?: string;
+  before: Standing;
+}
+
 type Drop = (isSuspect: IsSuspect) => Promise<unknown>;
 
 interface Book {
@@ -32,6 +39,8 @@ interface Book {
   unchecked: Map<string, Map<string, number>>;
   /** Volunteers that were caught, and whose work may still be stored. */
   unpurged: Set<string>;
+  /** A stored roster may lack this, or the entry of a volunteer that is removed. */
+  removals?: Map<string, Omit<Removal, "volunteer">>;
 }
 
 export const volunteerIdOf = (publicKey: Uint8Array): string => bytesToHex(publicKey.subarray(0, ID_BYTES));
@@ -65,6 +74,13 @@ export class Roster {
     return this.#book.isStrict;
   }
 
+  /** The latest first. */
+  get removals(): Removal[] {
+    const { standings, removals } = this.#book;
+    const removed = [...standings.keys()].filter((volunteer) => standings.get(volunteer) === "removed");
+    return removed.reverse().map((volunteer) => ({ volunteer, before: "stranger", ...removals?.get(volunteer) }));
+  }
+
   async read(): Promise<void> {
     this.#book = (await this.store.note<Book>(NOTE)) ?? this.#book;
     const { unchecked } = this.#book;
@@ -85,9 +101,13 @@ export class Roster {
     return volunteer === TRUSTED ? "approved" : (this.#book.standings.get(volunteer) ?? "stranger");
   }
 
-  setStanding(volunteer: string, standing: Standing): Promise<void> {
-    if (standing === "stranger") this.#book.standings.delete(volunteer);
-    else this.#book.standings.set(volunteer, standing);
+  setStanding(volunteer: string, standing: Standing, name?: string): Promise<void> {
+    const removals: Book["removals"] = (this.#book.removals ??= new Map());
+    const before = this.standingOf(volunteer);
+    if (standing !== "removed") removals.delete(volunteer);
+    else if (before !== "removed") removals.set(volunteer, { name, before });
+    this.#book.standings.delete(volunteer);
+    if (standing !== "stranger") this.#book.standings.set(volunteer, standing);
     if (standing === "caught") this.#book.unpurged.add(volunteer);
     return this.#save();
   }

@@ -1,5 +1,6 @@
 import type { FarmStore, Job, TallyRecord } from "../store/index.ts";
 import { hasBit, noBits, setBit } from "./bits.ts";
+import type { Member } from "./member.ts";
 
 /** When a job outlasts this many spells, they are joined in pairs. */
 const MOST_SPELLS = 120;
@@ -8,13 +9,17 @@ const FIRST_SPELL_MS = 1000;
 const LONGEST_SILENCE_MS = 90_000;
 const SAVE_MS = 2000;
 const MOST_CREDITS = 1000;
-const OTHERS = { volunteer: "others", name: "Everyone else" };
+const OTHERS = { id: "others", name: "Everyone else" };
 
-export interface Credit {
-  volunteer: string;
+/** What one tab has traced. */
+export interface Credit extends Pick<Member, "volunteer" | "tab" | "address"> {
   name: string;
   pixels: number;
 }
+
+/** The key of a tab's credit. A volunteer's first tab goes by the volunteer's own id. */
+export const creditIdOf = ({ volunteer, tab }: Pick<Credit, "volunteer" | "tab">): string =>
+  tab > 1 ? `${volunteer}/${tab}` : volunteer;
 
 /** The history of a job: who traced how much, how fast it went, and which frames it found stored. */
 export class Tally {
@@ -46,7 +51,10 @@ export class Tally {
 
   /** Largest first. */
   get credits(): Credit[] {
-    const credits = [...this.#record.credits].map(([volunteer, credit]) => ({ volunteer, ...credit }));
+    const credits = [...this.#record.credits].map(([id, credit]) => {
+      const [volunteer, tab = 1] = id.split("/");
+      return { volunteer, tab: Number(tab), ...credit };
+    });
     return credits.sort((a, b) => b.pixels - a.pixels);
   }
 
@@ -76,21 +84,37 @@ export class Tally {
     return this.save();
   }
 
-  add(nowMs: number, { volunteer, name, pixels }: Credit): void {
+  /** Gives all the credits as they then stand, to be stored in one write with the tile that earned this one. */
+  add(nowMs: number, given: Omit<Credit, "tab"> & { tab?: number }): TallyRecord["credits"] {
+    const credit = { tab: 1, ...given };
     const { credits, spells } = this.#record;
+    const { name, address, pixels } = credit;
     this.#advance(nowMs);
     if (spells.length === 0) spells.push(0);
     spells[spells.length - 1] += pixels;
-    const credited = credits.has(volunteer) || credits.size < MOST_CREDITS ? { volunteer, name } : OTHERS;
-    credits.set(credited.volunteer, {
-      name: credited.name,
-      pixels: pixels + (credits.get(credited.volunteer)?.pixels ?? 0),
-    });
+    const hasRoom = credits.has(creditIdOf(credit)) || credits.size < MOST_CREDITS;
+    const { id, ...owner } = hasRoom ? { id: creditIdOf(credit), name, address } : OTHERS;
+    credits.set(id, { ...owner, pixels: pixels + (credits.get(id)?.pixels ?? 0) });
     this.#hasNews = true;
+    return new Map(credits);
+  }
+
+  /** For pixels that were not stored after all, or are thrown out. Without `tab`, any of the volunteer's tabs pays. */
+  takeBack({ volunteer, tab, pixels }: Pick<Credit, "volunteer" | "pixels"> & { tab?: number }): void {
+    const { credits } = this.#record;
+    let owed = pixels;
+    for (const credit of this.credits) {
+      if (credit.volunteer !== volunteer || (tab ?? credit.tab) !== credit.tab) continue;
+      const id = creditIdOf(credit);
+      if (credit.pixels > owed) credits.set(id, { ...credits.get(id)!, pixels: credit.pixels - owed });
+      else credits.delete(id);
+      owed = Math.max(0, owed - credit.pixels);
+      this.#hasNews = true;
+    }
   }
 
   strikeOff(volunteer: string): void {
-    if (this.#record.credits.delete(volunteer)) this.#hasNews = true;
+    for (const credit of this.credits) if (credit.volunteer === volunteer) this.takeBack(credit);
   }
 
   tick(nowMs: number): void {

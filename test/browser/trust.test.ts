@@ -41,8 +41,8 @@ test("a liar is blocked and leaves no trace, a volunteer can be removed, and the
   await button(coordinator, "Remove").click();
   await honest.getByText("has removed this volunteer").waitFor();
 
-  coordinator.once("dialog", (dialog) => dialog.accept());
   await button(coordinator, "Replace link").click();
+  await button(coordinator, "Make a new link").click();
   await expect.poll(() => farmLink(coordinator, 1), { timeout: 60_000 }).not.toBe(oldLink);
   await honest.evaluate(() => localStorage.clear());
   await honest.reload();

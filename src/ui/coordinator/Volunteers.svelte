@@ -1,15 +1,32 @@
 <script lang="ts">
   import type { MemberReport } from "../../farm/member.ts";
   import { isGpu, ownerOf, TRUSTED } from "../../farm/roster.ts";
+  import { creditIdOf } from "../../farm/tally.ts";
+  import Ask from "../jobs/Ask.svelte";
   import { formatPixels, volunteerName } from "../jobs/words.ts";
+  import { steadyRows } from "../shared/steady-rows.ts";
   import { counted, shareOf } from "../shared/words.ts";
   import ConnectionHint from "./ConnectionHint.svelte";
   import type { Farm } from "./farm.svelte.ts";
+  import Removed from "./Removed.svelte";
 
   const SURVEY_MS = 2000;
 
   let { farm }: { farm: Farm } = $props();
-  const allPixels = $derived(farm.members.reduce((sum, { pixels }) => sum + pixels, 0));
+  let isReplacingLink = $state(false);
+
+  /** Shares are the credits of the job on show, or else of the one that is running. */
+  const credits = $derived.by(() => {
+    const status =
+      farm.jobs.find(({ job }) => job.id === farm.shownId) ?? farm.jobs.find(({ state }) => state === "running");
+    return status?.tally?.credits ?? [];
+  });
+  const pixelsById = $derived(new Map(credits.map((credit) => [creditIdOf(credit), credit.pixels])));
+  const allPixels = $derived(credits.reduce((sum, { pixels }) => sum + pixels, 0));
+  const absentPixels = $derived.by(() => {
+    const present = new Set(farm.members.map(creditIdOf));
+    return credits.reduce((sum, credit) => sum + (present.has(creditIdOf(credit)) ? 0 : credit.pixels), 0);
+  });
 
   const lacksChecker = $derived(
     farm.members.some(({ volunteer, activity }) => volunteer === TRUSTED && activity === "failed") &&
@@ -32,11 +49,6 @@
     return standing === "caught" ? "Failed" : standing === "approved" ? "Trusted" : `${passes} passed`;
   }
 
-  function replaceLink(): void {
-    if (confirm("The old link will stop working, and volunteers that are not approved will be cut off."))
-      void farm.replaceLink();
-  }
-
   function doing({ activity, frame, problem, threads, threadsInUse = threads, standing }: MemberReport): string {
     if (activity === "idle" && problem) return problem;
     if (standing === "caught") return "Blocked: it sent wrong pixels. Its work is done again.";
@@ -50,7 +62,7 @@
   <h2 id="volunteers">Volunteers</h2>
   <label><input type="checkbox" bind:checked={farm.rendersHere} /> Render on this machine</label>
 </div>
-<div class="list">
+<div class="list" {@attach steadyRows("tbody tr")}>
   <table aria-labelledby="volunteers" class={{ empty: farm.members.length === 0 }}>
     <thead>
       <tr>
@@ -71,7 +83,7 @@
               ? `${formatPixels(member.pixelsPerSecond)}/s`
               : "–"}
           </td>
-          <td class="number share">{shareOf(member.pixels, allPixels)}</td>
+          <td class="number share">{shareOf(pixelsById.get(creditIdOf(member)) ?? 0, allPixels)}</td>
           <td class="number checks">{checks(member)}</td>
           <td class="number route">{connection(member)}</td>
           <td class="trust">
@@ -92,7 +104,11 @@
     </tbody>
   </table>
 </div>
-{#if farm.members.length === 0}<p class="muted">Nobody is here yet. Share the link, or render on this machine.</p>{/if}
+{#if farm.members.length === 0}
+  <p class="muted">Nobody is here yet. Share the link, or render on this machine.</p>
+{:else if absentPixels > 0}
+  <p class="muted">The other {shareOf(absentPixels, allPixels)} came from volunteers that have left.</p>
+{/if}
 {#if lacksChecker}
   <p class="notice" role="status">
     This machine cannot check tiles, so the job cannot finish until you approve a volunteer.
@@ -106,8 +122,20 @@
       onchange={({ currentTarget }) => farm.setStrict(currentTarget.checked)}
     /> Strict checking
   </label>
-  <button onclick={replaceLink}>Replace link</button>
+  <button onclick={() => (isReplacingLink = true)}>Replace link</button>
 </div>
+{#if farm.removals.length > 0}<Removed {farm} />{/if}
+{#if isReplacingLink}
+  <Ask
+    title="Replace the farm's link?"
+    verb="Make a new link"
+    isDestructive
+    onConfirm={() => farm.replaceLink()}
+    onClose={() => (isReplacingLink = false)}
+  >
+    <p>Volunteers that are not approved are cut off, and need the new link. Approved ones stay, and can come back.</p>
+  </Ask>
+{/if}
 {#if farm.hasMetOtherRelease}
   <div class="notice row spread" role="status">
     A volunteer runs another release of Tabfarm. If this page is the older one, reload it.

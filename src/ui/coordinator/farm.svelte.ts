@@ -6,7 +6,7 @@ import { admitMachine, admitWithLink } from "../../farm/doors.ts";
 import { importJob } from "../../farm/job-file.ts";
 import { formatFragment, invitationOf, newFarmKeys } from "../../farm/link.ts";
 import type { MemberReport } from "../../farm/member.ts";
-import type { Standing } from "../../farm/roster.ts";
+import type { Removal, Standing } from "../../farm/roster.ts";
 import type { Scene, Settings } from "../../scene/index.ts";
 import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../store/index.ts";
 import type { Folder } from "../jobs/folder.ts";
@@ -34,6 +34,7 @@ export class Farm {
   phase = $state<"starting" | "in another tab" | "open">("starting");
   jobs = $state.raw<JobStatus[]>([]);
   members = $state.raw<MemberReport[]>([]);
+  removals = $state.raw<Removal[]>([]);
   isStrict = $state(false);
   fragment = $state("");
   hasHadCaller = $state(false);
@@ -47,6 +48,9 @@ export class Farm {
     farmName: () => this.name.trim(),
     fragment: () => this.fragment,
     meeting: () => this.listing.meeting,
+    onAdmitted: (volunteer) => {
+      if (this.#coordinator.roster.standingOf(volunteer) === "removed") void this.setStanding(volunteer, "stranger");
+    },
   });
   readonly release = new Release();
   readonly store = new FarmStore();
@@ -276,6 +280,7 @@ export class Farm {
     this.members = this.#coordinator.crew.statuses.filter(
       ({ onlyChecks, activity }) => !onlyChecks || activity === "failed",
     );
+    this.removals = this.#coordinator.roster.removals;
     this.isStrict = this.#coordinator.roster.isStrict;
   }
 }

@@ -17,7 +17,7 @@ export class Reception {
   lobby?: Lobby;
   #switchboard?: Switchboard;
 
-  constructor(readonly farm: Pick<LobbyOptions, "farmName" | "fragment"> & { meeting(): Meeting }) {}
+  constructor(readonly farm: Pick<LobbyOptions, "farmName" | "fragment" | "onAdmitted"> & { meeting(): Meeting }) {}
 
   /** Opens the door if it was open before a reload, or before a move to another signaling server. */
   reopen(): void {

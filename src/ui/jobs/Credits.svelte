@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Credit } from "../../farm/tally.ts";
+  import { creditIdOf, type Credit } from "../../farm/tally.ts";
   import { saveBlob } from "../offline/save.ts";
   import { shareOf } from "../shared/words.ts";
   import { formatPixels, volunteerName } from "./words.ts";
@@ -22,7 +22,7 @@
     <button onclick={save}>Save credits</button>
   </div>
   <ol aria-labelledby="credits">
-    {#each showsAll ? credits : credits.slice(0, FEW) as credit (credit.volunteer)}
+    {#each showsAll ? credits : credits.slice(0, FEW) as credit (creditIdOf(credit))}
       <li style:--share="{(100 * credit.pixels) / total}%">
         <bdi>{volunteerName(credit)}</bdi>
         <span class="muted">{formatPixels(credit.pixels)} · {shareOf(credit.pixels, total)}</span>

@@ -1,5 +1,6 @@
 import type { JobStatus } from "../../farm/coordinator.ts";
 import { isGpu } from "../../farm/roster.ts";
+import type { Credit } from "../../farm/tally.ts";
 import { counted, percent, roughDuration } from "../shared/words.ts";
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -28,8 +29,8 @@ export function formatPixels(pixels: number): string {
   return `${number} ${{ K: "k", B: "G" }[scale] ?? scale}px`;
 }
 
-export const volunteerName = ({ name, volunteer }: { name: string; volunteer: string }): string =>
-  isGpu(volunteer) ? `${name}'s GPU` : name;
+export const volunteerName = ({ name, volunteer, tab }: Pick<Credit, "name" | "volunteer" | "tab">): string =>
+  (isGpu(volunteer) ? `${name}'s GPU` : name) + (tab > 1 ? `, tab ${tab}` : "");
 
 export function shortState({ state, share }: JobStatus): string {
   const isBegun = state === "running" || (state !== "finished" && share > 0);

@@ -1,14 +1,16 @@
+import { ed25519 } from "@noble/curves/ed25519.js";
 import * as v from "valibot";
 import { systemClock as clock, type Cancel } from "../../farm/clock.ts";
 import { messageOf } from "../../farm/errors.ts";
 import { DOOR_INFO, DOOR_INFO_PATH, doorIdOf, parseFarmCode, type DoorInfo } from "../../farm/farm-code.ts";
 import { knock, type Outcome } from "../../farm/knock.ts";
 import type { Meeting } from "../../farm/meeting.ts";
-import { volunteerIdentity } from "../../farm/peer-ids.ts";
+import { coordinatorIdOf, volunteerIdentity } from "../../farm/peer-ids.ts";
 import { Switchboard } from "../../farm/peerjs.ts";
 import { TROUBLES } from "../../farm/troubles.ts";
 import { Kept } from "../shared/kept.ts";
 import type { Choices } from "./choices.svelte.ts";
+import { ownKeyFor } from "./own-key.ts";
 
 const RETRY_MS = 3000;
 /** Enough for the coordinator to reload its page. */
@@ -103,6 +105,7 @@ export class Asking {
       name: this.choices.name,
       clock,
       dial: (...callbacks) => switchboard.dial(doorIdOf(this.farmCode), ...callbacks),
+      keyFor: ({ publicKey }) => ed25519.getPublicKey(ownKeyFor(coordinatorIdOf(publicKey))),
       onWaiting: (waiting) => (this.stage = { is: "waiting", ...waiting }),
       onOutcome: (outcome) => this.#settle(outcome, this.stage.is === "waiting" ? RETRIES_AFTER_LOSS : retries),
     });

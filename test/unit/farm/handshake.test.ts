@@ -27,12 +27,11 @@ async function meet({ coordinator = {}, volunteer = {} } = {}) {
     failed: (reason) => (outcome[name] ??= reason),
   });
   const host = { ...side("coordinator", wires[0], { local: "C", remote: "V" }), ...coordinator };
-  admitVolunteer(
-    host,
-    coordinator.keys ?? keys,
-    () => (outcome.noticedRelease = true),
-    coordinator.isBlocked ?? (() => false),
-  );
+  admitVolunteer(host, coordinator.keys ?? keys, () => (outcome.noticedRelease = true), {
+    isBlocked: () => false,
+    standingOf: () => "stranger",
+    ...coordinator.roster,
+  });
   const guest = { ...side("volunteer", wires[1], { local: "V", remote: "C" }), ...volunteer };
   (volunteer.greet ?? greetCoordinator)(guest, volunteer.invitation ?? invitation, privateKey);
   await clock.advance(11_000);
@@ -47,18 +46,26 @@ test("the holder of the link and the farm's coordinator accept each other", asyn
 
 test("a blocked key is refused", async () => {
   const id = volunteerIdOf(ed25519.getPublicKey(privateKey));
-  const { volunteer } = await meet({ coordinator: { isBlocked: (caller) => caller === id } });
+  const { volunteer } = await meet({ coordinator: { roster: { isBlocked: (caller) => caller === id } } });
   expect(volunteer).toBe(REFUSALS.blocked);
 });
 
+function greetWithBorrowedKey(guest, ...rest) {
+  const honest = guest.channel.send.bind(guest.channel);
+  const signature = ed25519.sign(new Uint8Array(1), newFarmKeys().privateKey);
+  guest.channel.send = (bytes, lane) => honest(encode({ ...decode(bytes), signature }), lane);
+  greetCoordinator(guest, ...rest);
+}
+
 test("a volunteer cannot borrow another's key", async () => {
-  const greet = (guest) => {
-    const honest = guest.channel.send.bind(guest.channel);
-    const signature = ed25519.sign(new Uint8Array(1), newFarmKeys().privateKey);
-    guest.channel.send = (bytes, lane) => honest(encode({ ...decode(bytes), signature }), lane);
-    greetCoordinator(guest, invitation, privateKey);
-  };
-  expect((await meet({ volunteer: { greet } })).coordinator).toMatch("not the volunteer's own");
+  expect((await meet({ volunteer: { greet: greetWithBorrowedKey } })).coordinator).toMatch("not the volunteer's own");
+});
+
+test("an approved key needs no secret, but only in its owner's hands and on its own connection", async () => {
+  const coordinator = { keys: { ...keys, secret: newFarmKeys().secret }, roster: { standingOf: () => "approved" } };
+  expect(await meet({ coordinator })).toEqual({ coordinator: "accepted", volunteer: "accepted" });
+  expect(await meet({ coordinator, volunteer: { greet: greetWithBorrowedKey } })).toEqual(REFUSED);
+  expect(await meet({ coordinator, volunteer: { fingerprints: { local: "V", remote: "M" } } })).toEqual(REFUSED);
 });
 
 test("a wrong secret is refused", async () => {

@@ -7,6 +7,7 @@ import { formatFragment, invitationOf, newFarmKeys } from "../../../src/farm/lin
 import { KNOCKS_A_MINUTE, Lobby, LONGEST_WAIT_MS, MOST_WAITING } from "../../../src/farm/lobby.ts";
 import { pledgeOf } from "../../../src/farm/match-code.ts";
 import { KNOCK, receive, REVEAL, send, TO_NEWCOMER } from "../../../src/farm/protocol.ts";
+import { volunteerIdOf } from "../../../src/farm/roster.ts";
 import { wirePair } from "../../../src/farm/wire.ts";
 import { FakeClock } from "../../support/fake-clock.ts";
 
@@ -18,18 +19,19 @@ const [AT_LOBBY, AT_PC] = [
 
 function room() {
   const clock = new FakeClock();
-  const room = { clock, fragment: newFragment(), waiting: [] };
+  const room = { clock, fragment: newFragment(), waiting: [], admitted: [] };
   const onChange = (waiting) => (room.waiting = waiting);
-  const lobby = new Lobby({ clock, farmName: () => "Room 12", fragment: () => room.fragment, onChange });
+  const onAdmitted = (volunteer) => room.admitted.push(volunteer);
+  const lobby = new Lobby({ clock, farmName: () => "Room 12", fragment: () => room.fragment, onChange, onAdmitted });
   /** `heard` is every byte that the PC was sent. */
   const arrive = ({ answer = lobby.answer, fingerprints = AT_PC } = {}) => {
-    const pc = { heard: "" };
+    const pc = { heard: "", key: randomBytes(32) };
     const [near, far] = wirePair();
     const { send } = near;
     near.send = (chunk) => ((pc.heard += Buffer.from(chunk).toString("latin1")), send(chunk));
     const dial = (onWire) => (answer(near, AT_LOBBY), onWire(far, fingerprints));
     const events = { onWaiting: (waiting) => Object.assign(pc, waiting), onOutcome: (end) => (pc.outcome = end) };
-    return Object.assign(pc, { leave: knock({ name: "PC", clock, dial, ...events }) });
+    return Object.assign(pc, { leave: knock({ name: "PC", clock, dial, keyFor: () => pc.key, ...events }) });
   };
   return Object.assign(room, { lobby, arrive });
 }
@@ -57,6 +59,7 @@ test("only those let in get the link, as it is then, and both sides show one cod
     ...["refused", "closed", "closed"].map((reason) => ({ type: "turned", reason })),
   ]);
   expect(pcs.map(({ heard }) => heard.includes(farm.fragment))).toEqual([true, false, false]);
+  expect(farm.admitted).toEqual([volunteerIdOf(pcs[0].key)]);
 });
 
 test("the codes differ when the two ends are not on one connection", async () => {
