@@ -1,4 +1,6 @@
 """The list of what Tabfarm will draw differently from Cycles."""
+import bpy
+
 MOST_OWNERS_NAMED = 4
 UNDRAWN_TYPES = {
     "CURVES": "hair curves are left out",
@@ -7,6 +9,7 @@ UNDRAWN_TYPES = {
     "POINTCLOUD": "point clouds are left out",
     "VOLUME": "volumes are left out",
 }
+REC_709 = "Linear Rec.709"
 RAYS = ["camera", "diffuse", "glossy", "transmission", "shadow"]
 
 
@@ -47,13 +50,24 @@ def note_object(thing, lose):
         lose("light linking is ignored")
 
 
+def compositor_of(scene):
+    if bpy.app.version >= (5, 0, 0):
+        return scene.compositing_node_group
+    return scene.node_tree if scene.use_nodes else None
+
+
+def strips_of(editor):
+    return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences
+
+
 def note_scene(scene, lose):
     render, view = scene.render, scene.view_settings
-    plain_nodes = {"R_LAYERS", "COMPOSITE", "VIEWER", "REROUTE", "FRAME"}
-    compositor = getattr(scene, "node_tree", None) if scene.use_nodes and render.use_compositing else None
+    plain_nodes = {"R_LAYERS", "COMPOSITE", "GROUP_INPUT", "GROUP_OUTPUT", "VIEWER", "REROUTE", "FRAME"}
+    compositor = render.use_compositing and compositor_of(scene)
+    space = bpy.data.colorspace.working_space if bpy.app.version >= (5, 0, 0) else REC_709
     ignored = {
         "the compositor": compositor and any(node.type not in plain_nodes for node in compositor.nodes),
-        "the sequencer": render.use_sequencer and scene.sequence_editor and scene.sequence_editor.sequences,
+        "the sequencer": render.use_sequencer and scene.sequence_editor and strips_of(scene.sequence_editor),
         "Freestyle": render.use_freestyle,
         "the render region": render.use_border,
         "stereoscopy": render.use_multiview,
@@ -61,6 +75,8 @@ def note_scene(scene, lose):
         f"the look {view.look}": view.look != "None",
         "the view's gamma": view.gamma != 1,
         "the view's curves": view.use_curve_mapping,
+        "the view's white balance": getattr(view, "use_white_balance", False),
+        f"the working colour space {space}": space != REC_709,
     }
     for name, is_used in ignored.items():
         if is_used:

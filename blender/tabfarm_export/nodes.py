@@ -1,5 +1,6 @@
 """Reads shader node trees. `groups` are the group nodes that were entered to reach a node, outermost first."""
 LUMINANCE = (0.2126, 0.7152, 0.0722)
+SCALAR_TYPES = {"VALUE", "INT", "BOOLEAN"}
 
 
 def named(sockets, identifier):
@@ -44,9 +45,10 @@ def surface_of(owner):
 
 def as_type(value, kind):
     """Converts between numbers and colours, as a link does."""
+    is_scalar = kind in SCALAR_TYPES
     if isinstance(value, (int, float)):
-        return value if kind == "VALUE" else (value, value, value)
-    return sum(part * weight for part, weight in zip(value, LUMINANCE)) if kind == "VALUE" else tuple(value)[:3]
+        return value if is_scalar else (value, value, value)
+    return sum(part * weight for part, weight in zip(value, LUMINANCE)) if is_scalar else tuple(value)[:3]
 
 
 def constant(socket, kind):

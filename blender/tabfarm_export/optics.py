@@ -48,6 +48,8 @@ def glow_of(lamp, lose):
             color, watts = [own * tint for own, tint in zip(color, values[0])], watts * values[1]
         else:
             lose("its nodes are ignored")
+    if not getattr(lamp, "normalize", True):
+        lose("its power is read as if Normalize were on")
     if watts < 0:
         lose("a lamp of negative power is left out")
     return tuple(color), max(0, watts)

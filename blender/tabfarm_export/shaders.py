@@ -27,7 +27,15 @@ EQUIVALENTS = {
     "EMISSION": {"Emission": "Color", "Emission Strength": "Strength", "Base Color": BLACK, "Specular": 0},
 }
 NEAREST = {"BSDF_REFRACTION": "BSDF_GLASS", "BSDF_ANISOTROPIC": "BSDF_GLOSSY", "BSDF_METALLIC": "BSDF_GLOSSY"}
-UNDRAWN_INPUTS = ["Subsurface", "Anisotropic", "Sheen", "Transmission Roughness", "Thin Film Thickness"]
+UNDRAWN_INPUTS = [
+    "Subsurface",
+    "Anisotropic",
+    "Sheen",
+    "Transmission Roughness",
+    "Diffuse Roughness",
+    "Thin Film Thickness",
+    "Thin Wall",
+]
 # What the exporter follows between an image and a shader.
 READ_NODES = {"TEX_IMAGE", "MAPPING", "UVMAP", "TEX_COORD", "NORMAL_MAP", "SEPRGB", "SEPARATE_COLOR", "REROUTE"}
 COLOR_NODES = {"VERTEX_COLOR", "ATTRIBUTE"}

@@ -95,6 +95,11 @@ def table(scene):
     scene.cycles.blur_glossy = 0
 
 
+def startup(_scene):
+    """What Blender shows when it starts."""
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+
+
 def studio(scene):
     """Old shaders, area lamps, a plain world, exposure, and a second camera that is active, shifted and wide open."""
     table(scene)
@@ -232,6 +237,22 @@ def lossy(scene):
     mesh.primitive_plane_add()
     shade(made("Poster"), lambda tree: node(tree, "Emission", Color=assign(node(tree, "TexImage"), image=gone)))
     lamp("AREA", (0, 0, 5), (0, 0, 0), spread=1)
+    editor = scene.sequence_editor_create()
+    (editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences).new_scene("strip", scene, 1, 1)
+    if bpy.app.version >= (5, 0, 0):
+        compositor = scene.compositing_node_group = bpy.data.node_groups.new("Compositor", "CompositorNodeTree")
+    else:
+        compositor = assign(scene, use_nodes=True).node_tree
+    compositor.nodes.new("CompositorNodeBlur")
+
+
+def newest(scene):
+    """What only Blender 5 has."""
+    table(scene)
+    shader(bpy.data.objects["Cube"], "BsdfPrincipled", **{"Thin Wall": True, "Diffuse Roughness": 1})
+    lamp("AREA", (0, 0, 5), (0, 0, 0), normalize=False)
+    scene.camera = camera("Camera", (0, -6, 4), (0, 0, 0))
+    scene.view_settings.use_white_balance = True
 
 
 def empty(scene):
@@ -246,7 +267,7 @@ def state():
     scene = bpy.context.scene
     return [
         [[each.name for each in kind] for kind in kinds],
-        [[each.name for each in material.node_tree.nodes] for material in bpy.data.materials],
+        [[each.name for each in material.node_tree.nodes] for material in bpy.data.materials if material.node_tree],
         [[thing.select_get(), thing.mode, str(thing.matrix_world)] for thing in scene.objects],
         [image.filepath for image in bpy.data.images],
         [scene.frame_current, scene.render.engine, bpy.data.filepath],
@@ -284,9 +305,9 @@ def render(scene, name):
 
 bpy.ops.preferences.addon_install(filepath=ADDON)
 for name in WANTED:
-    scene = fair.empty_scene()
+    globals()[name](fair.empty_scene())
+    scene = bpy.context.scene
     bpy.ops.preferences.addon_enable(module="tabfarm_export")
-    globals()[name](scene)
     scene.frame_set(1)
     facts = {"before": state()}
     try:

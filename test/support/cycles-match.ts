@@ -51,3 +51,12 @@ export async function compareWithCycles(scene, referencePaths, { frame, settings
 }
 
 export const MATCH = { isAsBright: true, isWithinNoise: true };
+
+/** Every pixel of a plain sky is rounded the same way, and half a byte is 1% of so dark a one. */
+const ROUNDING = 0.01;
+/** How the scenes of blender-scenes.py are compared. */
+export const ADD_ON_SHOT = {
+  frame: 0,
+  cyclesBias: ROUNDING,
+  settings: { samples: 64, bounces: 6, clamp: null, denoise: false },
+};

@@ -1,0 +1,129 @@
+// What the add-on must do in every Blender. blender-scenes.py builds the scenes.
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { addonZip } from "../../scripts/blender-addon.ts";
+import { openScene } from "../../src/formats/index.ts";
+import { flatten } from "../../src/scene/flatten.ts";
+import { frameCount, poseAt } from "../../src/scene/index.ts";
+import { exportFromBlender } from "./blender.ts";
+import { ADD_ON_SHOT, compareWithCycles, MATCH } from "./cycles-match.ts";
+import { meshesAt } from "./models.ts";
+
+const SCENES = ["startup", "studio", "outdoors", "motion", "lossy", "empty"];
+
+let folder, exported;
+const glb = (name) => ({ name: "shot.glb", bytes: readFileSync(exported[name].path) });
+const open = (name, options = {}) => openScene([glb(name)], options);
+
+/** The vertices of all that shows in the material with this red. What is hidden has shrunk to a point. */
+const pointsOf = (scene, frame, red) =>
+  meshesAt(scene, frame / scene.document.settings.fps)
+    .filter(({ material }) => Math.abs(material.color[0] - red) < 1e-4)
+    .flatMap(({ points }) => (points.flat().some((part) => part !== 0) ? points : []));
+
+const distance = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
+const furthest = (from, to) => Math.max(0, ...from.map((a) => Math.min(...to.map((b) => distance(a, b)))));
+const gapBetween = (a, b) => Math.max(furthest(a, b), furthest(b, a));
+
+export function testAddOn(blender) {
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), "tabfarm-blender-"));
+    exported = await exportFromBlender(addonZip(), folder, SCENES, blender);
+  }, 600_000);
+  afterAll(() => rmSync(folder, { recursive: true }));
+
+  test("the default cube is exported with its Principled material, lamp and camera", async () => {
+    const { scene, warnings } = await open("startup");
+    // Filmic is the default up to Blender 3.
+    expect(warnings.filter((warning) => !warning.includes("Filmic"))).toEqual([]);
+    expect(pointsOf(scene, 0, 0.8).length).toBeGreaterThanOrEqual(8);
+    expect(scene.document).toMatchObject({ lights: [{ type: "point" }], settings: { width: 1920, tonemap: "agx" } });
+  });
+
+  test.each(["studio", "outdoors"])("the %s scene loses nothing, and matches Cycles", async (name) => {
+    const { scene, warnings } = await open(name);
+    expect(warnings).toEqual([]);
+    expect(frameCount(scene.document.settings)).toBe(1);
+    const comparison = await compareWithCycles(scene, exported[name].pictures, ADD_ON_SHOT);
+    expect(comparison, JSON.stringify(comparison)).toMatchObject(MATCH);
+  });
+
+  test.each([
+    ["studio", "an area lamp that is 10% too bright", ({ lights }) => (lights[0].intensity *= 1.1)],
+    ["studio", "a closed aperture", ({ camera }) => (camera.lens.radius = 0)],
+    ["outdoors", "a world that is turned by 20 degrees", ({ sky }) => (sky.rotate = 20)],
+  ])("in the %s scene the comparison notices %s", async (name, _, spoil) => {
+    const { scene } = await open(name);
+    spoil(scene.document);
+    expect((await compareWithCycles(scene, exported[name].pictures, ADD_ON_SHOT)).isWithinNoise).toBe(false);
+  });
+
+  test.each([
+    ...["Rigid body", "Cloth", "Constraint", "Driver", "Skin", "Sheared", "Instance", "Blinking", "Built"].map(
+      (name) => [name, true],
+    ),
+    ["Text", false],
+  ])("every vertex of %s is where Blender has it, in every frame", async (name, moves) => {
+    const { scene } = await open("motion");
+    const shapes = exported.motion.frames.map(({ shapes }) => shapes[name]);
+    const { red } = shapes.find(Boolean);
+    const theirs = shapes.map((shape) => shape?.points ?? []);
+    expect(gapBetween(theirs[0], theirs[6]) > 0.05).toBe(moves);
+    theirs.forEach((points, frame) => {
+      expect(gapBetween(pointsOf(scene, frame, red), points), `frame ${frame}`).toBeLessThan(0.001);
+    });
+  });
+
+  test("a plain armature stays a skin, and its shape key one target", async () => {
+    const { document } = (await open("motion")).scene;
+    const skinned = flatten(poseAt(document, 5)).meshes.filter(({ mesh }) => mesh.skin);
+    expect(skinned.map(({ mesh }) => mesh.weights.length)).toEqual([1]);
+  });
+
+  test("size, rate, range, cuts, and moving lenses, lamps and colours are carried", async () => {
+    const { scene, cameras, warnings } = await open("motion");
+    const { document } = scene;
+    expect(warnings).toEqual([]);
+    expect(document.settings).toMatchObject({ width: 64, height: 48, fps: expect.closeTo(30 / 1.001, 4) });
+    expect(frameCount(document.settings)).toBe(12);
+    expect(cameras).toEqual({ names: ["Markers", "Near", "Side", "auto"], chosen: "Markers" });
+    exported.motion.frames.forEach(({ fov }, frame) => expect(poseAt(document, frame).camera.fov).toBeCloseTo(fov, 3));
+    const eyeAt = (frame) => flatten(poseAt(document, frame)).frameOf(document.camera.parent).origin;
+    expect(distance(eyeAt(5.4), [0, 3, 7])).toBeLessThan(1e-4);
+    expect(distance(eyeAt(5.6), [7, 3, 2])).toBeLessThan(1e-4);
+    const [first, last] = [0, 11].map((frame) => poseAt(document, frame));
+    expect(last.lights[0].intensity / first.lights[0].intensity).toBeCloseTo(2, 4);
+    const { red } = exported.motion.frames[0].shapes.Cloth;
+    const greenOf = ({ materials }) => Object.values(materials).find(({ color }) => color[0] === red).color[1];
+    expect([greenOf(first), greenOf(last)]).toEqual([expect.closeTo(0), expect.closeTo(1)]);
+  });
+
+  test("what is lost is listed by object, in Blender and on opening the file", async () => {
+    const lost = [
+      "Area: its spread became 180 degrees",
+      "Cube: particle hair is left out",
+      "Floor: a holdout or shadow catcher is drawn as a plain surface",
+      'Fog: material "fog": its volume is left out',
+      'Poster: material "poster": the image "gone" is missing',
+      'Rock, Stone: material "rock": its Base Color from Noise Texture became one value',
+      "Scene: it has no camera, so Tabfarm will choose a view",
+      "Scene: the compositor is ignored",
+      "Scene: the sequencer is ignored",
+      "Scene: the view transform Filmic became AgX",
+    ];
+    expect(exported.lossy.log).toContain(lost.map((line) => `Warning: ${line}\n`).join(""));
+    expect((await open("lossy")).warnings).toEqual(lost.map((line) => `shot.glb: in the export, ${line}`));
+  });
+
+  test("the open file is left as it was", () => {
+    for (const name of SCENES) expect(exported[name].after).toEqual(exported[name].before);
+  });
+
+  test("an export that fails says why, and leaves the last one and no draft", () => {
+    expect(exported.empty.error).toContain("Nothing was exported: the scene has no surface that shows in a render");
+    expect(readFileSync(exported.empty.path, "utf8")).toBe("the last export");
+    expect(readdirSync(folder).filter((name) => name.startsWith("."))).toEqual([]);
+  });
+}
