@@ -29,14 +29,11 @@ export class KeptRows {
 
   /** Bands of a frame's rows, from earlier runs. */
   async load(index: number): Promise<Patch<Uint8Array>[]> {
-    const bands = this.work.found(index).map(async (piece) => {
-      const [kind, y, height] = piece.kind.split("-");
-      const packed = kind === "rows" && (await this.work.folder.read(piece));
-      if (!packed) return [];
-      const region = { x: 0, y: Number(y), width: this.size.width, height: Number(height) };
-      return [{ region, pixels: await promisify(inflateRaw)(packed, { chunkSize: 1 << 20 }) }];
-    });
-    return (await Promise.all(bands)).flat();
+    const bands = (await this.work.bands(index)).map(async ({ y, height, packed }) => ({
+      region: { x: 0, y, width: this.size.width, height },
+      pixels: await promisify(inflateRaw)(packed, { chunkSize: 1 << 20 }),
+    }));
+    return Promise.all(bands);
   }
 
   /** The listener is told of each region of a frame that is traced, with all the frame's pixels so far. */

@@ -1,9 +1,10 @@
 import { openAsBlob } from "node:fs";
 import { areaOf, type PixelFormat } from "../../worker/index.ts";
 import type { PackedScene } from "../farm/assets.ts";
-import { frameKeys, keyOfFacts, type FrameKeys } from "../farm/frame-keys.ts";
+import { frameKeys, keyOfFacts } from "../farm/frame-keys.ts";
 import type { Keeper } from "../output/frames.ts";
 import type { Scene } from "../scene/index.ts";
+import { chooseAfterUpdate, type AfterUpdate } from "./after-update.ts";
 import { note, warn } from "./events.ts";
 import { causeOf } from "./messages.ts";
 import type { Content } from "./temporary.ts";
@@ -18,6 +19,24 @@ const FEWEST_SEGMENT_FRAMES = 250;
 /** Of the disk's free room. The rest is left for the output. */
 const MOST_DRAFT_SHARE = 0.25;
 
+/** A piece's key is a hash, a hyphen and its tracer's version. The keys of this one tracer have only the hash. */
+const UNNAMED_TRACER = "eeeeb8d94d688a3e";
+
+interface Band {
+  y: number;
+  height: number;
+}
+
+const hashIn = ({ key }: Piece): string => key.split("-")[0];
+const tracerOf = ({ key }: Piece): string => key.split("-")[1] ?? UNNAMED_TRACER;
+const isByOtherTracer = (piece: Piece): boolean => tracerOf(piece) !== KERNEL_VERSION;
+
+/** The rows that a piece holds, if it is a band of a frame. */
+function bandOf({ kind }: Piece): Band | undefined {
+  const [name, y, height] = kind.split("-");
+  return name === "rows" ? { y: Number(y), height: Number(height) } : undefined;
+}
+
 export interface KeptJob {
   scene: Scene;
   format: PixelFormat;
@@ -25,6 +44,7 @@ export interface KeptJob {
   afterUpdate?: "mix" | "retrace";
   /** The numbers of the frames, by index. */
   frames: number[];
+  afterUpdate?: AfterUpdate;
   /** Hears of frames that need no tracing. */
   onInherited(this: void, count: number): void;
 }
@@ -43,9 +63,10 @@ export class KeptWork implements Keeper {
   /** By index: what a frame's image or segment makes needless. */
   readonly #drafts = new Map<number, Piece[]>();
   readonly #writes = new Set<Promise<unknown>>();
-  readonly #keys: string[] = [];
+  /** By tracer, the key of each frame. */
+  readonly #keyers = new Map<string, (index: number) => string>();
+  #takesOtherTracers = true;
   #draftBytes = 0;
-  #frameKeys?: FrameKeys;
   #isStopped = false;
 
   constructor(
@@ -55,20 +76,37 @@ export class KeptWork implements Keeper {
     const pixels = areaOf(job.scene.document.settings);
     this.segmentFrames = Math.max(FEWEST_SEGMENT_FRAMES, Math.floor(SEGMENT_PIXELS / pixels));
     const begun = [...job.frames.keys()].filter((index) => folder.found(job.frames[index]).length > 0);
+    if (begun.some((index) => this.found(index).some(isByOtherTracer))) {
+      this.#takesOtherTracers = chooseAfterUpdate(job.afterUpdate, folder.path) === "mix";
+    }
     if (begun.some((index) => this.found(index).length > 0)) note("resuming an interrupted render");
-    else if (begun.length > 0)
+    else if (begun.length > 0 && this.#takesOtherTracers)
       note("the scene, the options or Tabfarm changed since the last try, so it starts afresh");
   }
 
   /** Stands for all that decides a frame's pixels. A short still never needs it, so nothing is hashed before. */
-  keyAt(index: number): string {
-    const { still, poseAt } = (this.#frameKeys ??= this.#hashScene());
-    return (this.#keys[index] ??= keyOfFacts(still, poseAt(this.job.frames[index])));
+  keyAt(index: number, tracer = KERNEL_VERSION): string {
+    if (!this.#keyers.has(tracer)) this.#keyers.set(tracer, this.#keyerFor(tracer));
+    return this.#keyers.get(tracer)!(index);
   }
 
-  /** An earlier run's pieces of this very picture. */
+  /** An earlier run's pieces of this very picture. They are all by one tracer, so that no frame mixes two. */
   found(index: number): Piece[] {
-    return this.folder.found(this.job.frames[index]).filter(({ key }) => key === this.keyAt(index));
+    const fitting = this.folder
+      .found(this.job.frames[index])
+      .filter((piece) => hashIn(piece) === this.keyAt(index, tracerOf(piece)));
+    const by = (tracer: string): Piece[] => fitting.filter((piece) => tracerOf(piece) === tracer);
+    const others = this.#takesOtherTracers ? new Set(fitting.map(tracerOf)) : [];
+    return [KERNEL_VERSION, ...others].map(by).find((pieces) => this.#isWhole(pieces)) ?? by(KERNEL_VERSION);
+  }
+
+  /** The frame's kept rows that are intact, still compressed. This tracer never completes another's frame. */
+  async bands(index: number): Promise<(Band & { packed: Uint8Array })[]> {
+    const pieces = this.found(index).filter(bandOf);
+    const contents = await Promise.all(pieces.map((piece) => this.folder.read(piece)));
+    const intact = pieces.filter((_, at) => contents[at]);
+    if (intact.some(isByOtherTracer) && !this.#isWhole(intact)) return [];
+    return pieces.flatMap((piece, at) => (contents[at] ? { ...bandOf(piece)!, packed: contents[at] } : []));
   }
 
   /** Keeps a piece until the frame's image or segment is. */
@@ -94,16 +132,24 @@ export class KeptWork implements Keeper {
     await this.#dropDrafts([index]);
   }
 
-  async encoded(indices: number[], recipe: unknown, encode: () => Promise<Blob>): Promise<Blob> {
+  async encoded(
+    indices: number[],
+    recipe: unknown,
+    encode: () => Promise<Blob>,
+    isUsable?: (kept: Blob) => Promise<boolean>,
+  ): Promise<Blob> {
     if (indices.length === this.job.frames.length) return encode();
-    const kind = `encoded-${keyOfFacts(recipe, ...indices.map((index) => this.keyAt(index)))}`;
+    const kindBy = (tracer: string): string =>
+      `encoded-${keyOfFacts(recipe, ...indices.map((index) => this.keyAt(index, tracer)))}`;
     for (const piece of this.found(indices[0])) {
-      if (piece.kind !== kind || !(await this.folder.isIntact(piece))) continue;
+      if (piece.kind !== kindBy(tracerOf(piece)) || !(await this.folder.isIntact(piece))) continue;
+      const kept = await openAsBlob(this.folder.pathOf(piece));
+      if (isUsable && !(await isUsable(kept))) continue;
       this.job.onInherited(indices.length);
-      return openAsBlob(this.folder.pathOf(piece));
+      return kept;
     }
     const blob = await encode();
-    await this.#write(await this.#pieceOf(indices[0], kind, blob.stream()), () => blob.stream());
+    await this.#write(await this.#pieceOf(indices[0], kindBy(KERNEL_VERSION), blob.stream()), () => blob.stream());
     await this.#dropDrafts(indices);
     return blob;
   }
@@ -114,14 +160,24 @@ export class KeptWork implements Keeper {
     await Promise.all(this.#writes);
   }
 
-  #hashScene(): FrameKeys {
-    const { scene, format, backend } = this.job;
-    const kernel = [KERNEL_VERSION, LAYOUT_VERSION, backend].join();
-    return frameKeys(scene.document, fileHashesOf(scene), { kernel, format });
+  #keyerFor(tracer: string): (index: number) => string {
+    const { scene, format, backend, frames } = this.job;
+    const kernel = [tracer, LAYOUT_VERSION, backend].join();
+    const { still, poseAt } = frameKeys(scene.document, fileHashesOf(scene), { kernel, format });
+    const keys: string[] = [];
+    return (index) => (keys[index] ??= keyOfFacts(still, poseAt(frames[index])));
+  }
+
+  /** Whether the pieces make a frame: an image or a segment does, and so do bands that leave no row out. */
+  #isWhole(pieces: Piece[]): boolean {
+    const bands = pieces.flatMap((piece) => bandOf(piece) ?? []).sort((a, b) => a.y - b.y);
+    const reached = bands.reduce((row, { y, height }) => (y <= row ? Math.max(row, y + height) : row), 0);
+    return bands.length < pieces.length || reached === this.job.scene.document.settings.height;
   }
 
   async #pieceOf(index: number, kind: string, content: Content): Promise<Piece> {
-    return { frame: this.job.frames[index], key: this.keyAt(index), kind, checksum: await checksumOf(content) };
+    const key = `${this.keyAt(index)}-${KERNEL_VERSION}`;
+    return { frame: this.job.frames[index], key, kind, checksum: await checksumOf(content) };
   }
 
   /** The render is worth more than the means to resume it. */
@@ -140,7 +196,7 @@ export class KeptWork implements Keeper {
 
   async #dropDrafts(indices: number[]): Promise<void> {
     for (const index of indices) {
-      const inherited = this.found(index).filter(({ kind }) => kind.startsWith("rows-"));
+      const inherited = this.found(index).filter(bandOf);
       const own = this.#drafts.get(index) ?? [];
       this.#drafts.delete(index);
       for (const piece of own) this.#draftBytes -= bytesIn(piece);

@@ -8,7 +8,7 @@ import { fileHashesOf } from "./kept-work.ts";
 import { resultOf, type RenderJob, type RenderOptions } from "./render.ts";
 import { checksumOf, type WorkFolder } from "./work-folder.ts";
 
-const MACHINE_OPTIONS = ["threads", "tile", "memory", "json"];
+const MACHINE_OPTIONS = ["threads", "tile", "memory", "json", "afterUpdate"];
 const HALF = { exponentBias: 15, fractionBits: 10, most: 0x7c00 };
 
 /** Roughly as a viewer shows an EXR file: over black, and with no tone mapping. */

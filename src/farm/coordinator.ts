@@ -1,7 +1,7 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { isDenoised, type TileFormat } from "../../worker/index.ts";
 import { frameCount, type Scene } from "../scene/index.ts";
-import { describeStoreFailure, type FarmStore, type Job } from "../store/index.ts";
+import { describeStoreFailure, type FarmStore, type Job, type Plan } from "../store/index.ts";
 import { WorkQueue } from "../store/work-queue.ts";
 import { packScene, shipmentOf, unpackHeld } from "./assets.ts";
 import type { Strand } from "./chunks.ts";
@@ -20,8 +20,7 @@ import { Tally } from "./tally.ts";
 
 /** The ids of the jobs as they were last arranged. Newer ones follow them. */
 const QUEUE_NOTE = "queue-1";
-const OTHER_KERNEL =
-  "Another release of Tabfarm began this job, and its pixels may differ. Resuming keeps every finished frame.";
+export const OTHER_KERNEL = "Another release of Tabfarm began this job, and this one's frames may look different.";
 
 export interface CoordinatorOptions {
   store: FarmStore;
@@ -35,7 +34,9 @@ export interface CoordinatorOptions {
   onChange(this: void): void;
 }
 
-export interface JobChoices extends Partial<Pick<Job, "keepsOnlyVideo" | "isExact" | "state" | "folderId">> {
+type Chosen = "keepsOnlyVideo" | "isExact" | "state" | "folderId" | "kernel" | "isBeingImported";
+
+export interface JobChoices extends Partial<Pick<Job, Chosen>> {
   /** The numbers of the frames to render, as `selectFrames` gives them. Without it, all. */
   frames?: number[];
 }
@@ -86,12 +87,11 @@ export class Coordinator {
 
   /** Reads the stored jobs, and goes on with any that is unfinished. */
   start(): Promise<void> {
-    const { store, kernel } = this.options;
+    const { store } = this.options;
     return this.#change(async () => {
       await this.roster.read();
-      for (const job of await store.jobs()) {
-        if (job.state !== "finished" && job.kernel !== kernel) this.#problems.set(job.id, OTHER_KERNEL);
-      }
+      const halfImported = (await store.jobs()).filter(({ isBeingImported }) => isBeingImported);
+      if (halfImported.length > 0) await store.deleteJobs(halfImported.map(({ id }) => id));
     });
   }
 
@@ -132,25 +132,32 @@ export class Coordinator {
     return this.#changeUnfinished(id, (job) => this.options.store.updateJob({ ...job, state: "paused" }));
   }
 
+  /** A job that another kernel began keeps the frames that it finished. */
   resume(id: string): Promise<void> {
     const { store, kernel } = this.options;
     return this.#changeUnfinished(id, async (job) => {
       if (job.kernel === kernel) await store.updateJob({ ...job, state: "queued" });
-      else {
-        const scene = await unpackHeld(job.manifest, await store.assets(job));
-        const plan = await planFrames(scene.document, (await packScene(scene)).files, { ...job, kernel });
-        await this.roster.purge((isSuspect) => store.dropWork(isSuspect));
-        const old = await Ledger.read(store, job);
-        const unchecked = new Set((await this.#uncheckedIn(old)).map(({ frame }) => frame));
-        const carried = keepingFinished(
-          plan,
-          old.plan,
-          (frame) => old.isDone(frame) && !unchecked.has(old.firstLike(frame)),
-        );
-        await store.addJob({ ...job, state: "queued", kernel }, carried, new Map());
-      }
-      this.#problems.delete(id);
-      if (!this.#runOf(id)) this.#ledgers.delete(id);
+      else await this.#takeOver(job);
+      this.#forgetStop(id);
+    });
+  }
+
+  /** Throws out all that another kernel traced of a job, and queues it. */
+  retrace(id: string): Promise<void> {
+    const { store, kernel } = this.options;
+    return this.#changeUnfinished(id, async (job) => {
+      if (job.kernel === kernel) return;
+      await store.restartJob({ ...job, state: "queued", kernel }, await this.#planAfresh(job));
+      this.#tallies.delete(id);
+      this.#forgetStop(id);
+    });
+  }
+
+  /** Queues a job whose file has been read to its end. */
+  finishImport(id: string): Promise<void> {
+    return this.#changeUnfinished(id, async (job) => {
+      await this.options.store.updateJob({ ...job, state: "queued", isBeingImported: false });
+      this.#forgetStop(id);
     });
   }
 
@@ -221,6 +228,33 @@ export class Coordinator {
     return this.#run?.options.job.id === id ? this.#run : undefined;
   }
 
+  #forgetStop(id: string): void {
+    this.#problems.delete(id);
+    if (!this.#runOf(id)) this.#ledgers.delete(id);
+  }
+
+  async #planAfresh(job: Job): Promise<Plan> {
+    const { store, kernel } = this.options;
+    const scene = await unpackHeld(job.manifest, await store.assets(job));
+    return planFrames(scene.document, (await packScene(scene)).files, { ...job, kernel });
+  }
+
+  /** Queues another kernel's job under this one, with the frames that are whole and checked. */
+  async #takeOver(job: Job): Promise<void> {
+    const { store, kernel } = this.options;
+    const fresh = await this.#planAfresh(job);
+    await this.roster.purge((isSuspect) => store.dropWork(isSuspect));
+    const old = await Ledger.read(store, job);
+    const unchecked = new Set((await this.#uncheckedIn(old)).map(({ frame }) => frame));
+    const isKept = (frame: number): boolean => old.isDone(frame) && !unchecked.has(old.firstLike(frame));
+    await store.addJob({ ...job, state: "queued", kernel }, keepingFinished(fresh, old.plan, isKept), new Map());
+  }
+
+  /** Only the user can say whether frames of two kernels may meet in one video. */
+  #needsChoice({ job, progress }: Ledger): boolean {
+    return job.kernel !== this.options.kernel && progress.share > 0;
+  }
+
   #changeUnfinished(id: string, edit: (job: Job) => Promise<void>): Promise<void> {
     return this.#change(async () => {
       const job = this.#jobs.find((candidate) => candidate.id === id);
@@ -266,8 +300,10 @@ export class Coordinator {
   /** Reads what there is to show of a job that is not running. */
   async #readWaiting(job: Job): Promise<void> {
     await this.#tallyOf(job);
-    if (job.state !== "finished" && !this.#ledgers.has(job.id))
-      this.#ledgers.set(job.id, await Ledger.read(this.options.store, job));
+    if (job.state === "finished" || this.#ledgers.has(job.id)) return;
+    const ledger = await Ledger.read(this.options.store, job);
+    this.#ledgers.set(job.id, ledger);
+    if (this.#needsChoice(ledger)) this.#problems.set(job.id, OTHER_KERNEL);
   }
 
   async #tallyOf(job: Job): Promise<Tally> {
@@ -278,8 +314,6 @@ export class Coordinator {
   async #begin(job: Job): Promise<void> {
     const { store, clock, onChange, random = secretRandom } = this.options;
     const { roster } = this;
-    // A finished job comes back if some of its work is dropped.
-    if (job.kernel !== this.options.kernel) throw new Error(OTHER_KERNEL);
     await roster.purge((isSuspect) => store.dropWork(isSuspect));
     await roster.pardonGpus();
     const ledger = await Ledger.read(store, job);
@@ -292,6 +326,8 @@ export class Coordinator {
       this.#ledgers.delete(job.id);
       return;
     }
+    if (this.#needsChoice(ledger)) throw new Error(OTHER_KERNEL);
+    if (job.kernel !== this.options.kernel) return this.#takeOver(job);
     const shipment = shipmentOf(job.manifest, await store.assets(job));
     // Beginning the job again finds from the store itself that nothing is left, and marks it finished.
     const end = (problem?: string): void => {

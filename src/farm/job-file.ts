@@ -51,7 +51,7 @@ export function exportJob(store: FarmStore, job: Job, onProgress: (share: number
   });
 }
 
-/** Queues the job of a job file, and gives its id. A file that fails leaves nothing behind. */
+/** Queues the job of a job file, and gives its id. A file that fails, or is not read to its end, leaves nothing behind. */
 export async function importJob(coordinator: Coordinator, file: Blob): Promise<string> {
   const records = readRecords(file);
   const { value: head } = await records.next();
@@ -63,11 +63,12 @@ export async function importJob(coordinator: Coordinator, file: Blob): Promise<s
   const scene = await unpackHeld(head.manifest, assets).catch((error) => {
     throw damaged(`its scene cannot be read (${messageOf(error)})`);
   });
-  const { name, format, keepsOnlyVideo, isExact, numbers: frames } = head;
-  const id = await coordinator.submit(name, scene, format, { keepsOnlyVideo, isExact, frames, state: "paused" });
+  const { name, format, kernel, keepsOnlyVideo, isExact, numbers: frames } = head;
+  const choices = { kernel, keepsOnlyVideo, isExact, frames, state: "paused", isBeingImported: true } as const;
+  const id = await coordinator.submit(name, scene, format, choices);
   try {
     await storeWork(coordinator.roster, coordinator.jobs.find(({ job }) => job.id === id)!.job, head, records);
-    await coordinator.resume(id);
+    await coordinator.finishImport(id);
   } catch (error) {
     await coordinator.remove(id);
     throw error;

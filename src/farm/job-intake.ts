@@ -84,8 +84,7 @@ export async function storeWork(
   rest: AsyncIterable<JobRecord>,
 ): Promise<void> {
   const { store } = roster;
-  const isSameKernel = head.kernel === job.kernel;
-  const foreign = new Set((isSameKernel ? head.kept : head.whole).filter((frame) => frame < job.frames));
+  const foreign = new Set(head.kept.filter((frame) => frame < job.frames));
   const { plan, regionsOf } = await store.storedRegions(job);
   const intake = new Intake(roster, job, keepingIn(plan, foreign, job.id));
   // The store deletes tiles that no plan names.
@@ -95,7 +94,7 @@ export async function storeWork(
     else if (record.type !== "frame") throw damaged("its records are out of order");
     else if (record.frame >= job.frames) throw damaged(`frame ${record.frame} does not fit the scene`);
     else if (foreign.has(record.frame)) await intake.takeForeignFrame(record);
-    else if (isSameKernel) await intake.takeFrame(record, regionsOf(plan.poses[record.frame]));
+    else await intake.takeFrame(record, regionsOf(plan.poses[record.frame]));
   }
   await store.addJob(job, keepingIn(plan, intake.kept, job.id), new Map());
 }

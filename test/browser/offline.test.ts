@@ -65,7 +65,7 @@ async function storedKernel() {
   return (await result(records.get(IDBKeyRange.bound("job/", "job0")))).kernel;
 }
 
-test("under a sub-path, a new release waits until it is accepted, and the job then keeps its finished frames", async () => {
+test("under a sub-path, a new release waits until it is accepted, and the job then asks before it mixes frames", async () => {
   const lab = await testLab();
   const { folder, url } = await lab.hostCopy();
   const page = await lab.browser("coordinator");
@@ -90,6 +90,9 @@ test("under a sub-path, a new release waits until it is accepted, and the job th
   expect(before).toBeGreaterThan(0);
 
   await Promise.all([page.waitForEvent("load"), button(page, "Update now").click()]);
+  await button(page, "Trace all again").waitFor();
+  expect(await page.evaluate(storedKernel)).not.toBe("next");
+  await button(page, "Resume").click();
   await page.getByText("waiting for a volunteer").waitFor();
   expect(await page.evaluate(storedKernel)).toBe("next");
   expect(await framesDone()).toBe(before);

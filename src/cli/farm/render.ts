@@ -1,21 +1,39 @@
 import { basename, resolve } from "node:path";
+import { chooseAfterUpdate } from "../after-update.ts";
 import { note } from "../events.ts";
 import type { RenderJob } from "../render.ts";
 import { Farm, type FarmOptions } from "./farm.ts";
 import { tellCredits } from "./news.ts";
 import { RunningJob } from "./running-job.ts";
 import { StoredFrames } from "./stored-frames.ts";
-import { noteWritten, supersede } from "./stored-jobs.ts";
+import { noteWritten, supersede, twinFromOtherRelease } from "./stored-jobs.ts";
 
 let opening: Promise<Farm> | undefined;
 
 /** There is one, which stays open from job to job until the process is ended. */
 export const openFarm = (options: FarmOptions): Promise<Farm> => (opening ??= Farm.open(options));
 
-async function begin(farm: Farm, given: RenderJob, options: FarmOptions): Promise<RunningJob> {
-  const [{ coordinator, shelf }, { name, scene, frames, format, destination }] = [farm, given];
+/** Gives the id of a new job, or of the one that another release began if the user keeps its frames. */
+async function submit({ coordinator, shelf }: Farm, given: RenderJob, options: FarmOptions): Promise<string> {
+  const { name, scene, frames, format } = given;
   const choices = { frames, isExact: options.backend === "cpu", state: "paused" } as const;
   const id = await coordinator.submit(basename(name), scene, format === "halves" ? "both" : "bytes", choices);
+  const twin = await twinFromOtherRelease(coordinator, id);
+  if (!twin) return id;
+  // A twin that is under this tracer already was told to mix by an earlier run.
+  const earlierChoice = twin.kernel === KERNEL_VERSION ? "mix" : undefined;
+  if (chooseAfterUpdate(options.afterUpdate ?? earlierChoice, shelf.folder) === "retrace") {
+    await coordinator.remove(twin.id);
+    return id;
+  }
+  await coordinator.resume(twin.id);
+  return twin.id;
+}
+
+async function begin(farm: Farm, given: RenderJob, options: FarmOptions): Promise<RunningJob> {
+  const { coordinator, shelf } = farm;
+  const { destination } = given;
+  const id = await submit(farm, given, options);
   for (const path of await supersede(coordinator, id, resolve(destination.paths[0]), options.dropUnfinished)) {
     note(`${shelf.folder} also keeps unfinished work for ${path}; --drop-unfinished deletes it`);
   }

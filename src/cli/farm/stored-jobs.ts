@@ -1,10 +1,33 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Coordinator } from "../../farm/coordinator.ts";
+import type { Job } from "../../store/index.ts";
 
 /** By job, the output that is still to be written from it. */
 const OWED = "owed-outputs-1";
 
 const owedBy = async ({ options }: Coordinator): Promise<Map<string, string>> =>
   (await options.store.note(OWED)) ?? new Map();
+
+const subjectOf = ({ manifest, format, isExact, frames, numbers }: Job): unknown[] => [
+  manifest.hash,
+  format,
+  isExact,
+  frames,
+  numbers,
+];
+
+/**
+ * An interrupted job that is the same as the new job `id`, and has whole frames by another release's tracer. Those lie
+ * under keys that the new job does not look for.
+ */
+export async function twinFromOtherRelease(coordinator: Coordinator, id: string): Promise<Job | undefined> {
+  const { job: fresh } = coordinator.jobs.find(({ job }) => job.id === id)!;
+  const owed = await owedBy(coordinator);
+  for (const { job, framesDone } of coordinator.jobs) {
+    if (!owed.has(job.id) || framesDone === 0 || !isDeepStrictEqual(subjectOf(job), subjectOf(fresh))) continue;
+    if (job.kernel !== fresh.kernel || (await coordinator.options.store.plan(job.id)).kept) return job;
+  }
+}
 
 /**
  * Deletes the jobs that `id` supersedes: those that were written out, or were for the same output. Tiles are stored by

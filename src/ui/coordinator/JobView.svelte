@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { JobStatus } from "../../farm/coordinator.ts";
+  import { OTHER_KERNEL, type JobStatus } from "../../farm/coordinator.ts";
   import { numberOf } from "../../farm/plan.ts";
   import { formatFrameList, type Scene } from "../../scene/index.ts";
   import { STORAGE_FULL } from "../../store/index.ts";
@@ -34,7 +34,7 @@
     throughput: status.tally?.throughput,
     framesReused: status.tally?.framesReused ?? 0,
   });
-  let asking = $state.raw<"delete" | "redo" | { copied: Scene }>();
+  let asking = $state.raw<"delete" | "redo" | "retrace" | { copied: Scene }>();
   const onClose = (): void => (asking = undefined);
 
   $effect(() => {
@@ -75,6 +75,15 @@
     <span class="muted">Deletes each frame once it is encoded, and goes on. There will be only the MP4.</span>
   </div>
 {/if}
+{#if status.problem === OTHER_KERNEL}
+  <div class="row">
+    <button onclick={() => (asking = "retrace")}>Trace all again</button>
+    <span class="muted">
+      Gives every frame the same look. <strong>Resume</strong> keeps the finished frames instead, and mixes them with new
+      ones.
+    </span>
+  </div>
+{/if}
 <div class="export"><Export {downloads} {status} /></div>
 <div class="row actions">
   {#if !isFinished}
@@ -109,6 +118,16 @@
     {onClose}
   >
     <p>This cannot be undone. Your own files stay, and so do frames that another job shares.</p>
+  </Ask>
+{:else if asking === "retrace"}
+  <Ask
+    title="Trace all of {job.name} again?"
+    verb="Delete frames and trace again"
+    isDestructive
+    onConfirm={() => farm.retrace(job.id)}
+    {onClose}
+  >
+    <p>This deletes what the other release traced. <strong>Export job</strong> saves a copy of it first.</p>
   </Ask>
 {:else if asking === "redo"}
   <Redo {farm} job={status.job} number={numberOf(job, viewer.frame)} {onClose} />

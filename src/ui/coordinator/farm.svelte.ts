@@ -182,6 +182,11 @@ export class Farm {
     return this.#attempt(() => this.#coordinator.resume(id));
   }
 
+  retrace(id: string): Promise<void> {
+    this.#forgetDownloads(id);
+    return this.#attempt(() => this.#coordinator.retrace(id));
+  }
+
   remove(id: string): Promise<void> {
     if (this.shownId === id) this.shownId = this.jobs.find(({ job }) => job.id === id)?.job.folderId;
     this.#forgetDownloads(id);

@@ -80,6 +80,22 @@ test("a new kernel keeps whole frames, and never patches one", async () => {
   expect([await desk.shades(0), await desk.shades(1)].flat()).toEqual([1, 1, 2, 2]);
 });
 
+test("after an update a job with no pixels goes on, and one with some waits until it may lose them", async () => {
+  const desk = await new Desk().open();
+  const begun = await desk.submit(3);
+  await putFrame(begun, 0, 1);
+  await desk.store.putSegment(begun.job.id, { start: 0, end: 3, makers: [""] }, new Blob(["old"]));
+  await desk.submit(2, { state: "queued", frames: [1] });
+  const untouched = desk.coordinator.jobs.find(({ job }) => job.id !== begun.job.id);
+  await desk.open("two");
+  const statusOf = ({ job }) => desk.coordinator.jobs.find((status) => status.job.id === job.id);
+  expect(statusOf(begun)).toMatchObject({ state: "stopped", framesDone: 1, job: { kernel: "one" } });
+  expect(statusOf(untouched)).toMatchObject({ state: "running", job: { kernel: "two" } });
+  await desk.coordinator.retrace(begun.job.id);
+  expect(statusOf(begun)).toMatchObject({ problem: undefined, share: 0, job: { kernel: "two", state: "queued" } });
+  expect([...desk.keys("tile/"), ...desk.keys("segment/")]).toEqual([]);
+});
+
 test("when only the video is kept, frames give way to segments, and a liar's segment is traced again", async () => {
   const desk = await new Desk().open();
   const ledger = await desk.submit(700, { keepsOnlyVideo: true });

@@ -32,9 +32,26 @@ test.each([
   const file = await exported();
   for (const key of Object.values(KEYS)) expect(file.includes(Buffer.from(key))).toBe(false);
   const desk = await new Desk().open(kernel);
-  await importJob(desk.coordinator, new Blob([file]));
+  const id = await importJob(desk.coordinator, new Blob([file]));
+  expect(desk.coordinator.jobs).toMatchObject([{ state: kernel === "one" ? "running" : "stopped", share: 3 / 8 }]);
+  await desk.coordinator.resume(id);
   expect(desk.coordinator.jobs).toMatchObject([{ state: "running", framesDone: 1, share, job: { kernel } }]);
   expect(await desk.shades(0)).toEqual([5, 5]);
+});
+
+test("a page that closes at any point of an import leaves the whole job or nothing", async () => {
+  const file = await exported();
+  const desk = await new Desk().open();
+  const moments = [];
+  desk.onChange = () => moments.push(new Map(desk.records));
+  await importJob(desk.coordinator, new Blob([file]));
+  const outcomes = new Set();
+  for (const records of [...moments, desk.records]) {
+    const reopened = await Object.assign(new Desk(), { records }).open();
+    const kept = reopened.keys("").filter((key) => !key.startsWith("note/"));
+    outcomes.add(kept.length === 0 ? "nothing" : `${reopened.coordinator.jobs.map(({ share }) => share)}`);
+  }
+  expect([...outcomes]).toEqual(["nothing", `${3 / 8}`]);
 });
 
 /** A stranger made half of frames 0 and 1, and has passed a check of the first. */
@@ -50,6 +67,7 @@ async function withStranger() {
 
 async function importInto(desk, file) {
   const id = await importJob(desk.coordinator, new Blob([file]));
+  await desk.coordinator.resume(id);
   const { state, share } = desk.coordinator.jobs.find(({ job }) => job.id === id);
   return { state, share, settled: [0, 1].map((frame) => desk.coordinator.isSettled(id, frame)) };
 }
