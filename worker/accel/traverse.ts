@@ -55,6 +55,8 @@ export interface Visitor {
   wantsNearest: boolean;
   /** Boxes beyond this are passed over. It is never negative. */
   reach(): Float;
+  /** So are boxes that end before this. It is never negative either. */
+  start?: Float;
   /** Tests the leaf that starts at word `at`, and says whether the search is over. */
   visit(at: Uint, kind: Uint, helm: Helm): Mask;
   steers?: boolean;
@@ -74,10 +76,10 @@ export const nearSidesOf = (pace: Vec3): Uint[] =>
   pace.map((part, axis) => uint.select(lt(part, 0), axis * BOX_WORDS + WIDTH, axis * BOX_WORDS));
 
 /** Whether a ray is between all three pairs of planes at once, ahead and within reach; and from where on. */
-export function meetsSlabs(entries: Vec3, exits: Vec3, reach: Float): { enter: Float; isMet: Mask } {
+export function meetsSlabs(entries: Vec3, exits: Vec3, reach: Float, start: Float = 0): { enter: Float; isMet: Mask } {
   // As integers, floats keep their order where it matters here, and minima take one instruction on any processor.
   const [near, far] = [entries.map(uint.bitsOf), exits.map(uint.bitsOf)];
-  const enter = uint.asFloat(uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], 0)));
+  const enter = uint.asFloat(uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], uint.bitsOf(start))));
   const leave = uint.asFloat(
     uint.signedMin(uint.signedMin(far[0], far[1]), uint.signedMin(far[2], uint.bitsOf(reach))),
   );
@@ -102,6 +104,7 @@ function quadsOf({ origin, pace, last }: Course): Record<"from" | "nearPace" | "
 export function traverse(tree: Buffer, { root, mostWaiting }: Start, course: Course, visitor: Visitor): void {
   const { wantsNearest, steers = false } = visitor;
   const [sides, quads] = [variableIf(steers, sidesOf(course), "uint"), variableIf(steers, quadsOf(course))];
+  const start = visitor.start ? pinned(quad.of(visitor.start)) : 0;
   const entryWords = wantsNearest ? 2 : 1;
   const stack = localArray(entryWords * (mostWaiting + 1), "single");
   const top = sharedUintVariable(0);
@@ -152,7 +155,7 @@ export function traverse(tree: Buffer, { root, mostWaiting }: Start, course: Cou
       quads.value,
     ];
     const [near, far] = [crossings(nearSides, from, nearPace), crossings(farSides, farFrom, farPace)];
-    const { enter, isMet } = meetsSlabs(near, far, quad.of(visitor.reach()));
+    const { enter, isMet } = meetsSlabs(near, far, quad.of(visitor.reach()), start);
     const entered = quad.bits(isMet);
     when(uint.eq(entered, 0), pop, () => descend(at, entered, enter));
   }

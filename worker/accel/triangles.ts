@@ -1,5 +1,6 @@
 // Leaves of four triangles. A leaf is ten quads: the three corners' x, then their y, then their z, then the numbers.
-import { abs, add, and, div, ge, gt, le, loadQuad, loadUint, mul, not, or, quad } from "../lanes/index.ts";
+// The corners run anticlockwise from the front, and the top bits of a number are the triangle's layer.
+import { abs, add, and, div, ge, gt, le, loadQuad, loadUint, loadUintQuad, lt, mul, not, or, quad } from "../lanes/index.ts";
 import { select, sub, uint, when, type Buffer, type Float, type Mask, type Uint, type Vec3 } from "../lanes/index.ts";
 import { type LeafWriter, type TreeMemory } from "./fit.ts";
 import { FARTHEST, KINDS, WIDTH } from "./layout.ts";
@@ -9,6 +10,9 @@ import { PRIMITIVE } from "./splitter.ts";
 const AXIS_WORDS = 3 * WIDTH;
 const NUMBERS_AT = 3 * AXIS_WORDS;
 export const TRIANGLE_LEAF_WORDS = NUMBERS_AT + WIDTH;
+const LAYER_SHIFT = 30;
+const NUMBER_MASK = (1 << LAYER_SHIFT) - 1;
+export const MAX_LAYER = 3;
 
 /** Triangles whose corners index `positions`. */
 export interface Patch {
@@ -42,14 +46,22 @@ export const planTriangles = (patches: Patch[]): Plan =>
     (primitives) => patches.reduce((at, patch) => describe(patch, primitives, at), 0),
   );
 
+/** What the triangles of one mesh share. */
+export interface Part {
+  isSeeThrough: boolean;
+  /** Of triangles in one plane, those of a higher layer lie on top. */
+  layer: number;
+  /** Whether its stored corners run clockwise from the front. */
+  isMirrored: boolean;
+}
+
 /** Where the leaves' corners come from. */
 export interface TriangleSource {
   /** For each triangle four words: three places in `floats`, and the number of its part. */
   records: Uint32Array;
   floats: Float32Array;
   first: number;
-  /** 1 for each part that is. */
-  seeThrough: Uint8Array;
+  partOf: (part: number) => Part;
 }
 
 export class TriangleLeaves implements LeafWriter {
@@ -62,13 +74,15 @@ export class TriangleLeaves implements LeafWriter {
 
   write(at: number, order: Uint32Array, first: number, count: number, box: Float32Array): number {
     const { words, floats } = this.memory;
-    const { records, floats: vertices, seeThrough } = this.source;
-    let triangle = 0;
+    const { records, floats: vertices, partOf } = this.source;
+    let kind: number = KINDS.triangles;
     for (let slot = 0; slot < WIDTH; slot++) {
-      triangle = this.source.first + order[first + Math.min(slot, count - 1)];
-      words[at + NUMBERS_AT + slot] = triangle;
+      const triangle = this.source.first + order[first + Math.min(slot, count - 1)];
+      const { isSeeThrough, layer, isMirrored } = partOf(records[triangle * 4 + 3]);
+      if (isSeeThrough) kind = KINDS.seeThroughTriangles;
+      words[at + NUMBERS_AT + slot] = triangle | (layer << LAYER_SHIFT);
       for (let corner = 0, to = at + slot; corner < 3; corner++, to += WIDTH) {
-        const from = records[triangle * 4 + corner];
+        const from = records[triangle * 4 + (isMirrored ? 2 - corner : corner)];
         floats[to] = vertices[from];
         floats[to + AXIS_WORDS] = vertices[from + 1];
         floats[to + 2 * AXIS_WORDS] = vertices[from + 2];
@@ -84,7 +98,7 @@ export class TriangleLeaves implements LeafWriter {
       box[axis] = low > -FARTHEST ? low : -FARTHEST;
       box[axis + 3] = high < FARTHEST ? high : FARTHEST;
     }
-    return at + (seeThrough[records[triangle * 4 + 3]] ? KINDS.seeThroughTriangles : KINDS.triangles);
+    return at + kind;
   }
 }
 
@@ -111,6 +125,16 @@ export function shearRay(origin: Vec3, direction: Vec3, pace: Vec3): ShearedRay 
   };
 }
 
+/** A ray's order for triangles that lie in one plane. */
+export interface DepthOrder {
+  biased(distance: Float, isBack: Mask, layer: Float): Float;
+  /** Only hits whose biased distance is greater count. */
+  after: Float;
+  /** The true distances between which such a hit may lie. */
+  trulyFrom: Float;
+  trulyTo(reach: Float): Float;
+}
+
 /**
  * Woop, Benthin and Wald's test. Neighbours work out their shared edge from the same numbers, to opposite signs, so
  * no ray passes between them. `found` gets the nearest hit within reach, and of equal ones the lowest number.
@@ -120,6 +144,7 @@ export function intersectTriangles(
   at: Uint,
   { axes, origin, shear }: ShearedRay,
   reach: Float,
+  order: DepthOrder | undefined,
   found: (distance: Float, triangle: Uint) => void,
 ): void {
   const [a, b, c] = [0, 1, 2].map((corner) => {
@@ -135,12 +160,16 @@ export function intersectTriangles(
   const isInside = or(and(...edges.map((edge) => ge(...edge))), and(...edges.map((edge) => le(...edge))));
   when(quad.any(isInside), () => {
     const [u, v, w] = edges.map((edge) => sub(...edge));
-    const distances = mul(add(mul(u, a.z), mul(v, b.z), mul(w, c.z)), div(shear[2], add(u, v, w)));
-    const isHit = and(isInside, gt(distances, 0), le(distances, reach));
+    const scale = div(shear[2], add(u, v, w));
+    const unbiased = mul(add(mul(u, a.z), mul(v, b.z), mul(w, c.z)), scale);
+    const layers = (): Float => uint.toFloat(uint.shiftRight(loadUintQuad(tree, at, NUMBERS_AT), LAYER_SHIFT));
+    const distances = order?.biased(unbiased, lt(scale, 0), layers()) ?? unbiased;
+    const isHit = and(isInside, gt(unbiased, 0), !order || gt(distances, order.after), le(distances, reach));
     when(quad.any(isHit), () => {
       const nearest = quad.least(select(isHit, distances, Infinity));
       const isNearest = and(isHit, not(gt(distances, nearest)));
-      found(nearest, loadUint(tree, uint.add(at, quad.first(quad.bits(isNearest))), NUMBERS_AT));
+      const slot = quad.first(quad.bits(isNearest));
+      found(nearest, uint.and(loadUint(tree, uint.add(at, slot), NUMBERS_AT), NUMBER_MASK));
     });
   });
 }

@@ -25,6 +25,8 @@ type CameraRow = {
 export interface Camera {
   /** Takes a point of the frame, in pixels from its top left corner, and one of the unit disc for the lens. */
   ray(x: lanes.Float, y: lanes.Float, onLens?: readonly [lanes.Float, lanes.Float]): Ray;
+  /** The way from a point to the camera, of any length. */
+  wayFrom(point: lanes.Vec3): lanes.Vec3;
   /** The width of what one sample stands for, after a ray has come this far. */
   footprint(distance: lanes.Float): lanes.Float;
 }
@@ -94,6 +96,7 @@ export function makeCamera(data: SceneData): Camera {
         direction: lens || type === "perspective" ? lanes.unit(bent) : bent,
       };
     },
+    wayFrom: (point) => (type === "perspective" ? sub(view.position, point) : lanes.neg(view.forward)),
     footprint: (distance) =>
       mul(view.pixel, 1 / Math.sqrt(data.settings.samples), type === "perspective" ? distance : 1),
   };

@@ -24,12 +24,13 @@ import type { Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import type { Drawings } from "./drawings/index.ts";
 import { inkOf, NO_SHEET, type Ink, type Sheet } from "./drawings/ink.ts";
 import { giantsAmong } from "./giants.ts";
-import { isSeeThrough } from "./materials/physical/parameters.ts";
+import { mayPassLight } from "./materials/physical/parameters.ts";
 import type { MeshOf } from "./meshes/batches.ts";
+import { DepthBias } from "./meshes/coplanar.ts";
 import { blend, Facet } from "./meshes/facets.ts";
 import { storeMeshes, type MeshStore } from "./meshes/store.ts";
 import type { Mapped } from "./pencil-maps.ts";
-import { FAR, type Ray } from "./ray.ts";
+import { FAR, type OnwardRay, type Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import { SceneTree } from "./scene-tree.ts";
 import { AnySearch, NearestSearch, type Search } from "./search.ts";
@@ -103,8 +104,8 @@ export class Geometry {
     this.everySurface = data.resting.surfaces.map((_, index) => index);
     const { everyRow, moves } = this.shapes;
     this.firstDrawing = this.everySurface.length - data.resting.drawings.length;
-    this.seeThrough = new Set(everyRow.filter((index) => isSeeThrough(data.resting.shapes[index].material)));
-    this.drawingsAreSolid = !data.resting.drawings.some(({ material }) => isSeeThrough(material));
+    this.seeThrough = new Set(everyRow.filter((index) => mayPassLight(data.resting.shapes[index].material)));
+    this.drawingsAreSolid = !data.resting.drawings.some(({ material }) => mayPassLight(material));
     this.giants = giantsAmong(data.resting.extents);
     const members = everyRow.filter((index) => !this.giants.includes(index));
     const mapped: Mapped = { pencilsOf, extentsOf: extentsAmong(members), shapesMove: moves };
@@ -116,12 +117,12 @@ export class Geometry {
   }
 
   /** With no hit nearer than `reach`, the distance is `reach`. */
-  nearest(ray: Ray, reach: Float = FAR, candidates: Uint = EVERY_CANDIDATE): Nearest {
+  nearest(ray: OnwardRay, reach: Float = FAR, candidates: Uint = EVERY_CANDIDATE): Nearest {
     const search = new NearestSearch(reach);
     this.search(ray, search, candidates);
     const { found } = search;
     if (!this.drawings) return found;
-    const sheet = this.drawings.nearest(ray, found.distance);
+    const sheet = this.drawings.nearest({ origin: ray.origin, direction: ray.direction }, found.distance);
     return { ...found, distance: min(found.distance, sheet.distance), sheet };
   }
 
@@ -142,11 +143,26 @@ export class Geometry {
     };
   }
 
-  private search({ origin, direction }: Ray, search: Search, candidates: Uint): void {
+  private search({ origin, direction, after }: OnwardRay, search: Search, candidates: Uint): void {
     const ray = { origin, direction };
     for (const giant of this.giants) testShape(this.shapes, entryOf(giant), ray, search);
     this.set.search(ray, search, this.set.narrows ? candidates : EVERY_CANDIDATE);
-    this.tree.search(ray, search);
+    this.tree.search({ ...ray, after }, search);
+  }
+
+  /** How a ray goes straight on through its hit, and by how much that shortens its reach. */
+  onward(ray: Ray, { distance }: Nearest, hit: Hit): { origin: Vec3; after: Float; moved: Float } {
+    const keepsOrigin = this.tree.isBiased && this.isMesh(hit.entry);
+    return {
+      origin: select(keepsOrigin, ray.origin, justBelow(hit)),
+      after: select(keepsOrigin, new DepthBias(ray.origin).justPast(distance), 0),
+      moved: select(keepsOrigin, 0, distance),
+    };
+  }
+
+  /** A reach within which `nearest` finds nothing that truly lies at `reach`, such as a see-through emitter. */
+  shortOf({ origin }: Ray, reach: Float): Float {
+    return this.tree.isBiased ? max(0, new DepthBias(origin).earliest(reach)) : reach;
   }
 
   isHit({ distance }: Pick<Nearest, "distance">, reach: Float = FAR): Mask {
@@ -199,7 +215,8 @@ export class Geometry {
           point: blend(corners, weights),
           normal: outward,
           smoothNormal,
-          clearance,
+          // A ray that leaves a small decal must clear the large wall under it too.
+          clearance: this.tree.has.layers ? max(clearance, new DepthBias(ray.origin).stepAt(distance)) : clearance,
         };
       },
     );

@@ -26,6 +26,14 @@ export interface Ray {
   direction: Vec3;
 }
 
+/**
+ * A ray that may have gone straight through triangles. It keeps its origin and passes over all up to the distance
+ * `after`, since a new origin beyond a triangle would lie beyond the others in its plane too.
+ */
+export interface OnwardRay extends Ray {
+  after?: Float;
+}
+
 /** The distance to a hit when there is none. */
 export const FAR = 1e30;
 

@@ -2,13 +2,15 @@
 import { isStill } from "../../src/scene/affine.ts";
 import { KINDS, type Tree } from "../accel/layout.ts";
 import { nearSidesOf, paceOf, traverse, type Course, type Helm } from "../accel/traverse.ts";
-import { intersectTriangles, shearRay, type ShearedRay } from "../accel/triangles.ts";
+import { intersectTriangles, shearRay, type DepthOrder, type ShearedRay } from "../accel/triangles.ts";
 import { uint, variableIf, when, type Buffer, type Case, type Mask, type Uint } from "../lanes/index.ts";
+import { isSeeThrough } from "./materials/physical/parameters.ts";
 import type { MeshOf } from "./meshes/batches.ts";
+import { DepthBias } from "./meshes/coplanar.ts";
 import { enterInstance } from "./meshes/instances.ts";
 import type { MeshStore } from "./meshes/store.ts";
 import { addMeshTrees } from "./meshes/trees.ts";
-import { isSound, type Ray } from "./ray.ts";
+import { isSound, type OnwardRay, type Ray } from "./ray.ts";
 import type { SceneData } from "./scene-data.ts";
 import type { Search } from "./search.ts";
 import { visitShapeLeaf } from "./shape-leaves.ts";
@@ -16,7 +18,7 @@ import type { ShapeName } from "./shapes/index.ts";
 import { addTopTree, mostWaitingIn } from "./top-tree.ts";
 
 /** A ray with all that can be worked out before it meets a node. */
-interface Probe extends Ray, Course {
+interface Probe extends OnwardRay, Course {
   sheared: ShearedRay;
 }
 
@@ -31,7 +33,9 @@ export class SceneTree {
   private readonly mostWaitingInInstance: number;
   private readonly names: ShapeName[];
   private readonly shapeCount: number;
-  private readonly has: { triangles: boolean; instances: boolean };
+  readonly has: { triangles: boolean; instances: boolean; layers: boolean };
+  /** Whether it orders triangles that lie in one plane. Only paths meet materials that need it. */
+  readonly isBiased: boolean;
 
   constructor(data: SceneData, shapes: readonly number[], store: MeshStore, meshOf: MeshOf) {
     const { resting } = data;
@@ -49,20 +53,24 @@ export class SceneTree {
     this.mostWaitingInInstance = instances.length > 0 ? 2 + mostWaitingIn(instanced) : 0;
     this.names = [...new Set(shapes.map((shape) => resting.rows[shape].shape))];
     this.shapeCount = resting.shapes.length;
-    this.has = { triangles: store.batches.length > 0, instances: instances.length > 0 };
+    const layers = resting.meshes.some(({ material }) => isSeeThrough(material));
+    this.has = { triangles: store.batches.length > 0, instances: instances.length > 0, layers };
+    this.isBiased = this.has.triangles && data.settings.integrator === "path";
   }
 
-  search(rays: Ray, searches: Search): void {
+  search(rays: OnwardRay, searches: Search): void {
     const { top } = this;
     if (!top) return;
     when(isSound(rays, searches.reach), () =>
-      searches.rayByRay(probeOf(rays), (probe, search) => this.walk(top, probe, search)),
+      searches.rayByRay({ ...probeOf(rays), after: rays.after ?? 0 }, (probe, search) => this.walk(top, probe, search)),
     );
   }
 
   /** One loop walks both levels. With one inside another, a GPU's rays would wait for each other at every instance. */
   private walk({ root, mostWaiting }: Tree, world: Probe, search: Search): void {
     const { buffer, has, names } = this;
+    const order =
+      this.isBiased && search.wantsNearest ? new DepthBias(world.origin).order(world.after!, has.layers) : undefined;
     const { axes, ...slant } = world.sheared;
     const places = variableIf<{ axes: Uint[]; firstMesh: Uint }>(has.instances, { axes, firstMesh: 0 }, "uint");
     const slanted = variableIf(has.instances, slant);
@@ -82,7 +90,7 @@ export class SceneTree {
         [
           has.triangles,
           uint.lt(kind, KINDS.instance),
-          () => this.visitTriangles(at, kind, { ...places.value, ...slanted.value }, search),
+          () => this.visitTriangles(at, kind, { ...places.value, ...slanted.value }, order, search),
         ],
         [has.instances, uint.eq(kind, KINDS.instance), () => enter(at, helm)],
         [has.instances, uint.eq(kind, KINDS.wayOut), () => moveTo(world, 0, helm)],
@@ -95,7 +103,8 @@ export class SceneTree {
     const start = { root, mostWaiting: mostWaiting + this.mostWaitingInInstance };
     traverse(buffer, start, world, {
       wantsNearest: search.wantsNearest,
-      reach: () => search.reach,
+      reach: () => order?.trulyTo(search.reach) ?? search.reach,
+      start: order?.trulyFrom,
       visit,
       steers: has.instances,
     });
@@ -105,9 +114,10 @@ export class SceneTree {
     at: Uint,
     kind: Uint,
     { firstMesh, ...sheared }: ShearedRay & { firstMesh: Uint },
+    order: DepthOrder | undefined,
     search: Search,
   ): void {
-    intersectTriangles(this.buffer, at, sheared, search.reach, (distance, triangle) => {
+    intersectTriangles(this.buffer, at, sheared, search.reach, order, (distance, triangle) => {
       const isSeeThrough = uint.eq(kind, KINDS.seeThroughTriangles);
       search.offer(distance, true, { shape: uint.add(firstMesh, this.shapeCount), triangle, isSeeThrough });
     });

@@ -1,6 +1,6 @@
 // Looks along a ray past surfaces that do not count.
 import { add, ge, loop, not, or, variable, sub, type Float, type Mask } from "../lanes/index.ts";
-import { justBelow, type Geometry, type Hit } from "./geometry.ts";
+import type { Geometry, Hit } from "./geometry.ts";
 import { Emission } from "./materials/emission.ts";
 import { Veils } from "./materials/veil.ts";
 import type { Ray } from "./ray.ts";
@@ -11,17 +11,18 @@ const MOST_CROSSINGS = 32;
 /** Whether a surface within `reach` stops the ray. `stops` is asked of each in turn. */
 export function isStopped(geometry: Geometry, ray: Ray, reach: Float, stops: (hit: Hit) => Mask): Mask {
   if (geometry.everySurface.length === 0) return false;
-  const rest = variable({ origin: ray.origin, reach, crossings: 0, isStopped: false });
+  const rest = variable({ origin: ray.origin, after: 0, reach, crossings: 0, isStopped: false });
   loop((exitIf) => {
-    const { origin, reach, crossings } = rest.value;
-    const onward = { origin, direction: ray.direction };
+    const { origin, after, reach, crossings } = rest.value;
+    const onward = { origin, direction: ray.direction, after };
     const nearest = geometry.nearest(onward, reach);
     exitIf(not(geometry.isHit(nearest, reach)));
     const hit = geometry.hit(onward, nearest);
     const isStopped = or(stops(hit), ge(crossings, MOST_CROSSINGS));
+    const { moved, ...next } = geometry.onward(onward, nearest, hit);
     rest.value = {
-      origin: justBelow(hit),
-      reach: sub(reach, nearest.distance),
+      ...next,
+      reach: sub(reach, moved),
       crossings: add(crossings, 1),
       isStopped,
     };

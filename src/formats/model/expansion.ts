@@ -8,6 +8,7 @@ import { isModelName } from "../paths.ts";
 import { refusal } from "../report.ts";
 import { attempt, findSideFile } from "../side-files.ts";
 import type { ImportContext, InputFile } from "../types.ts";
+import { fittedForTracing } from "./fitting.ts";
 import { readModel } from "./reading.ts";
 import { applyTint, type TintedCopy } from "./tinting.ts";
 import type { Model, PlacedModel } from "./types.ts";
@@ -72,5 +73,5 @@ export async function expandModels(
     objects: written.objects.map(expand),
   });
   for (const copy of tinted) applyTint(document, copy);
-  return document;
+  return fittedForTracing({ document, files: context.assets.files }, Object.keys(materials), true);
 }

@@ -1,10 +1,11 @@
 // Makes a whole scene of a model: a camera, surroundings and settings.
-import { frameCount, LIMITS, SCENE_VERSION, validateScene, type Settings } from "../../scene/index.ts";
+import { frameCount, LIMITS, SCENE_VERSION, validateScene, type SceneDocument, type Settings } from "../../scene/index.ts";
 import { pastLimit } from "../limits.ts";
 import { formatOf } from "../picking.ts";
 import { refusal } from "../report.ts";
 import type { ImportContext, Imported, InputFile } from "../types.ts";
 import { distinctNames, indexOfName, noSuch } from "./choice.ts";
+import { fittedForTracing } from "./fitting.ts";
 import { frame } from "./framing.ts";
 import { stopsOfGlare } from "./glare.ts";
 import { readModel } from "./reading.ts";
@@ -53,11 +54,17 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   const tonemap = formatOf(source) === "gltf" ? "neutral" : "none";
   const settings = { ...SETTINGS, ...sizeFor(own?.aspect), tonemap, duration, fps, ...shot?.settings };
   const camera = own?.camera ?? { position: [0, 0, 1] };
-  const draft = validateScene({ version: SCENE_VERSION, settings, camera, lights, materials, objects });
+  const written = validateScene({ version: SCENE_VERSION, settings, camera, lights, materials, objects });
+  const draft = fittedForTracing({ document: written, files: assets.files }, Object.keys(materials), !!own);
   let measured: Survey | undefined;
   const measure = (): Survey => (measured ??= survey({ document: draft, files: assets.files }));
 
-  const { environment, ...world } = await surroundings(model, () => measure().surfaces, context);
+  const cameraFor = (aspect: number): SceneDocument["camera"] =>
+    own ? draft.camera : { ...draft.camera, ...frame(measure(), aspect) };
+
+  // The surroundings must not change with the size that is asked for.
+  const inTheDark = (): SceneDocument => ({ ...draft, camera: cameraFor(settings.width / settings.height) });
+  const { environment, ...world } = await surroundings(model, inTheDark, context);
   await assets.proveImages();
   const stops = lampUnits === "plain" && !options.settings?.exposure && stopsOfGlare(draft, measure());
   if (stops) {
@@ -65,7 +72,7 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
     context.report.warn({ file }, `its lamps are so bright that the picture will be white; ${remedy}`);
   }
   const aspect = (options.settings?.width ?? settings.width) / (options.settings?.height ?? settings.height);
-  const document = { ...draft, ...world, camera: { ...draft.camera, ...(own ? {} : frame(measure(), aspect)) } };
+  const document = { ...draft, ...world, camera: cameraFor(aspect) };
   const choice = cameras.length > 0 ? { names, chosen: names[chosen] } : undefined;
   return { scene: { document, files: assets.files }, clips, cameras: choice, lampUnits, environment };
 }

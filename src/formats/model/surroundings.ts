@@ -1,49 +1,48 @@
 // Decides what lights a model that comes without a scene.
-import type { SceneDocument } from "../../scene/index.ts";
+import { frameCount, type SceneDocument } from "../../scene/index.ts";
 import { isPanoramaName } from "../paths.ts";
 import { refusal } from "../report.ts";
 import { attempt } from "../side-files.ts";
 import type { Environment, ImportContext } from "../types.ts";
-import type { Surface } from "./survey.ts";
 import type { PhysicalInput, PlacedModel } from "./types.ts";
 
-/** Light given off, averaged over the whole surface, below which a model would stay all but black. */
-const FAINTEST_GLOW = 0.1;
+/** The light that a grey surface must show to count as lit. */
+const MIN_LIT_LEVEL = 0.08;
+/** Of the surfaces in view. An author who gives both a camera and lamps may well want most of the picture dark. */
+const MIN_LIT_SHARE = { usually: 0.3, withCameraAndLamps: 0.03 };
+/** Lights may fade in or out, so an animation is measured at these shares of its length. */
+const METERED_TIMES = [0.5, 0, 1, 0.25, 0.75];
 
 const isOn = (amount: unknown): boolean => (Array.isArray(amount) ? amount.some(isOn) : amount !== 0);
 const emits = ({ emission = 0, emissionStrength = 1 }: PhysicalInput): boolean =>
   isOn(emission) && isOn(emissionStrength);
 
-/** An emission map that is no brighter than white often paints a dial or a label, and is no light to see by. */
-function isPainted({ emission, emissionStrength = 1, maps }: PhysicalInput): boolean {
-  const levels = [emission, emissionStrength].flat();
-  return !!maps?.emission && levels.every((level) => typeof level === "number" && level <= 1);
-}
-
-async function meanGlow(surfaces: Surface[], { assets }: ImportContext): Promise<number> {
-  let [power, totalArea] = [0, 0];
-  for (const { material, area } of surfaces) {
-    totalArea += area;
-    if (material?.type !== "physical" || !material.maps.emission) continue;
-    const summary = await assets.summaryOf(material.maps.emission.file);
-    power += area * Math.max(...material.emission) * material.emissionStrength * (summary?.meanLight ?? 0);
+async function lightsItself(document: SceneDocument, share: number, context: ImportContext): Promise<boolean> {
+  const { assets, options, report } = context;
+  await assets.proveImages();
+  report.throwIfFaulty();
+  const { inGrey, loadLightMeter } = await import("../light-meter.ts");
+  // Someone who raises the exposure is making up for weak lights. Someone who lowers it wants a darker picture.
+  const settings = { ...document.settings, exposure: Math.max(0, options.settings?.exposure ?? 0) };
+  const meter = await loadLightMeter(inGrey({ document: { ...document, settings }, files: assets.files }));
+  const last = frameCount(settings) - 1;
+  for (const frame of new Set(METERED_TIMES.map((time) => Math.round(time * last)))) {
+    if ((await meter(frame)).levelOf(share) >= MIN_LIT_LEVEL) return true;
   }
-  return power / totalArea;
+  return false;
 }
 
 async function ownEnvironment(
   model: PlacedModel,
-  surfaces: () => Surface[],
+  inTheDark: () => SceneDocument,
   context: ImportContext,
 ): Promise<Environment> {
-  const emitters = Object.values(model.materials).filter(emits);
-  if (model.lights.some(({ intensity }) => isOn(intensity)) || !emitters.every(isPainted)) return "black";
-  if (emitters.length === 0) return "studio";
-  if ((await meanGlow(surfaces(), context)) >= FAINTEST_GLOW) return "black";
-  context.report.warn(
-    { file: context.file },
-    "its emission maps are too faint to light it, so it stands in the studio",
-  );
+  const hasLamps = model.lights.some(({ intensity }) => isOn(intensity));
+  if (!hasLamps && !Object.values(model.materials).some(emits)) return "studio";
+  const share = MIN_LIT_SHARE[hasLamps && model.cameras.length > 0 ? "withCameraAndLamps" : "usually"];
+  if (await lightsItself(inTheDark(), share, context)) return "black";
+  const cause = "its own lights leave most of it dark, so it stands in the studio";
+  context.report.warn({ file: context.file }, `${cause}; to see them alone, set the environment to "black"`);
   return "studio";
 }
 
@@ -58,14 +57,15 @@ function panorama({ companions, assets, report }: ImportContext): SceneDocument[
   return file ? { type: "image", file, intensity: 1, rotate: 0 } : undefined;
 }
 
+/** `inTheDark` gives the model with its camera and its own lights, and no sky. */
 export async function surroundings(
   model: PlacedModel,
-  surfaces: () => Surface[],
+  inTheDark: () => SceneDocument,
   context: ImportContext,
 ): Promise<Pick<SceneDocument, "sky" | "backdrop"> & { environment?: Environment }> {
   const sky = context.options.environment ? undefined : panorama(context);
   if (sky) return { sky };
   if (model.shot && !context.options.environment) return { sky: model.shot.sky(), backdrop: model.shot.backdrop };
-  const environment = context.options.environment ?? (await ownEnvironment(model, surfaces, context));
+  const environment = context.options.environment ?? (await ownEnvironment(model, inTheDark, context));
   return { sky: environment === "studio" ? { type: "studio", intensity: 1, rotate: 0 } : [0, 0, 0], environment };
 }

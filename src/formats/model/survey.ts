@@ -1,18 +1,12 @@
 // Measures a model over its whole motion.
-import { determinant, isStill, mapDirection, mapPoint } from "../../scene/affine.ts";
+import { isStill, mapPoint } from "../../scene/affine.ts";
 import { deform } from "../../scene/deform.ts";
 import { flatten, type PlacedMesh } from "../../scene/flatten.ts";
 import { frameCount, poseAt, type Scene } from "../../scene/index.ts";
-import { cross, length, times, type Vector } from "../../scene/maths.ts";
 import { viewMesh, type Mesh } from "../../scene/mesh.ts";
 import { restingPose } from "../../scene/pose.ts";
-import { outlineOf, type Outline } from "./outline.ts";
-
-export interface Surface {
-  material: PlacedMesh["material"];
-  area: number;
-  facing: Vector;
-}
+import { outlineOf } from "./outline.ts";
+import { surfaceOf, type Surface } from "./surfaces.ts";
 
 export interface Survey {
   /** The x, y and z of points that the model passes through, its outermost among them. */
@@ -26,19 +20,8 @@ const MOST_POINTS = 500_000;
 const MOST_PLACINGS = 150_000;
 const [FEWEST_POSES, MOST_POSES] = [6, 600];
 
-function surfaceIn({ toWorld, joints, material }: PlacedMesh, { area, facing }: Outline): Surface {
-  const [x, y, z] = (joints?.[0] ?? toWorld).axes;
-  const sides: [Vector, Vector, Vector] = [cross(y, z), cross(z, x), cross(x, y)];
-  const side = Math.sign(determinant(joints?.[0] ?? toWorld));
-  return {
-    material,
-    area: (area * (length(sides[0]) + length(sides[1]) + length(sides[2]))) / 3,
-    facing: times(mapDirection({ axes: sides, origin: x }, facing), side),
-  };
-}
-
-function pointsOf(meshes: PlacedMesh[], outlines: Map<string, Outline>): Float32Array {
-  const outlineAt = ({ mesh }: PlacedMesh): Mesh => outlines.get(mesh.file)!.mesh;
+function pointsOf(meshes: PlacedMesh[], outlines: Map<string, Mesh>): Float32Array {
+  const outlineAt = ({ mesh }: PlacedMesh): Mesh => outlines.get(mesh.file)!;
   const points = new Float32Array(meshes.reduce((sum, placed) => sum + outlineAt(placed).positions.length, 0));
   let to = 0;
   for (const placed of meshes) {
@@ -62,7 +45,7 @@ export function survey({ document, files }: Scene): Survey {
   const first = flatten(poseAt(document, 0)).meshes;
   const poses = Math.min(frames, MOST_POSES, Math.max(FEWEST_POSES, Math.floor(MOST_PLACINGS / first.length)));
   const spread = Math.min(4000, Math.floor(MOST_POINTS / poses / first.length));
-  const outlines = new Map<string, Outline>();
+  const outlines = new Map<string, Mesh>();
   for (const { mesh } of first) {
     if (!outlines.has(mesh.file)) outlines.set(mesh.file, outlineOf(viewMesh(files.get(mesh.file)!), spread));
   }
@@ -78,7 +61,7 @@ export function survey({ document, files }: Scene): Survey {
       ),
     );
   }
-  return { points, surfaces: first.map((placed) => surfaceIn(placed, outlines.get(placed.mesh.file)!)) };
+  return { points, surfaces: first.map((placed) => surfaceOf(placed, files)) };
 }
 
 const mayMove = ({ mesh, toWorld, joints }: PlacedMesh): boolean => !!joints || !!mesh.weights || !isStill(toWorld);

@@ -184,6 +184,7 @@ const physical = v.strictObject({
     described("When false, the back gives no light and the camera sees through it.", v.boolean()),
     true,
   ),
+  cutaway: v.optional(described("Light too comes in through a back that the camera sees through.", v.boolean())),
   maps: v.optional(described("Images that multiply the keys of the same name. Colours are read as sRGB.", maps), {}),
 });
 

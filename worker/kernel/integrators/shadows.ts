@@ -15,9 +15,9 @@ import {
   and,
 } from "../../lanes/index.ts";
 import type { Float, Vec3 } from "../../lanes/index.ts";
-import { justBelow, type Geometry, type Hit, type Nearest } from "../geometry.ts";
+import type { Geometry, Hit, Nearest } from "../geometry.ts";
 import type { Veils } from "../materials/veil.ts";
-import type { Ray } from "../ray.ts";
+import type { OnwardRay, Ray } from "../ray.ts";
 
 /** A shadow ray that crosses this many see-through surfaces counts as blocked. */
 const MOST_CROSSINGS = 64;
@@ -25,7 +25,7 @@ const MOST_CROSSINGS = 64;
 /** The share of light that goes straight on through a surface. */
 export type ShareThrough = (hit: Hit) => Float;
 
-export type FindNearest = (query: { ray: Ray; reach: Float }) => Nearest;
+export type FindNearest = (query: { ray: Required<OnwardRay>; reach: Float }) => Nearest;
 
 /** The share of light that gets along a ray. Only one that meets nothing solid needs its surfaces looked at in turn. */
 export function transmittance(
@@ -38,10 +38,10 @@ export function transmittance(
   const { isBlocked, isDimmed } = geometry.obstruction(ray, reach);
   const seen = variable(select(isBlocked, ZERO, ONE));
   when(veils.areAnySeeThrough && and(isDimmed, not(isBlocked)), () => {
-    const rest = variable({ origin: ray.origin, reach, crossings: 0 });
+    const rest = variable({ origin: ray.origin, after: 0, reach: geometry.shortOf(ray, reach), crossings: 0 });
     loop((exitIf) => {
-      const { origin, reach, crossings } = rest.value;
-      const onward = { origin, direction: ray.direction };
+      const { origin, after, reach, crossings } = rest.value;
+      const onward = { origin, direction: ray.direction, after };
       const nearest = findNearest({ ray: onward, reach });
       exitIf(not(geometry.isHit(nearest, reach)));
       const hit = geometry.hit(onward, nearest);
@@ -50,7 +50,8 @@ export function transmittance(
         ZERO,
         mul(seen.value, veils.clearnessAt(hit, ray.direction).clear),
       );
-      rest.value = { origin: justBelow(hit), reach: sub(reach, nearest.distance), crossings: add(crossings, 1) };
+      const { moved, ...next } = geometry.onward(onward, nearest, hit);
+      rest.value = { ...next, reach: sub(reach, moved), crossings: add(crossings, 1) };
       exitIf(le(largest(seen.value), 0));
     });
   });

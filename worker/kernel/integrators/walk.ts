@@ -2,6 +2,7 @@
 // that Veach's power heuristic gives it.
 import {
   add,
+  along,
   and,
   clamp,
   div,
@@ -24,7 +25,7 @@ import {
 import { mean, procedure, select, sqrt, square, sub, unit, variable, vec3, when, ZERO } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Assets } from "../assets.ts";
-import { justAbove, justBelow, type Hit } from "../geometry.ts";
+import { justAbove, justBelow, type Hit, type Nearest } from "../geometry.ts";
 import { DirectLight, NO_LIGHT, type PickedLight } from "../lights/direct.ts";
 import type { Receiver } from "../lights/picker.ts";
 import { shadowRay } from "../lights/shadow-ray.ts";
@@ -39,7 +40,7 @@ import { Albedos } from "../materials/physical/albedo.ts";
 import { physical } from "../materials/physical/index.ts";
 import { unlitScatter } from "../materials/unlit.ts";
 import { Veils } from "../materials/veil.ts";
-import { FAR, type Ray } from "../ray.ts";
+import { FAR, type OnwardRay, type Ray } from "../ray.ts";
 import type { Draws } from "../sampler.ts";
 import { isUnseen } from "../sight.ts";
 import { remainder } from "../warps.ts";
@@ -47,7 +48,7 @@ import type { World } from "../world.ts";
 import { transmittance, type FindNearest } from "./shadows.ts";
 import type { Tally } from "./tally.ts";
 
-interface Path extends Ray {
+interface Path extends Required<OnwardRay> {
   /** The share of the light along this ray that reaches the pixel. */
   throughput: Vec3;
   bounces: Float;
@@ -68,6 +69,7 @@ interface Path extends Ray {
 }
 
 const FROM_CAMERA = {
+  after: 0,
   throughput: ONE,
   bounces: 0,
   travelled: 0,
@@ -137,20 +139,23 @@ export class Walk {
     const { geometry, camera } = this.world;
     const before = this.path.value;
     const ray = { origin: before.origin, direction: before.direction };
-    const nearest = this.findNearest({ ray, reach: FAR });
-    this.world.observer?.ray(ray, nearest, {
+    const after = this.veils.mayBePassed ? before.after : 0;
+    const nearest = this.findNearest({ ray: { ...ray, after }, reach: FAR });
+    const distance = sub(nearest.distance, after);
+    const sincePassing = { ...ray, origin: along(ray.origin, ray.direction, after) };
+    this.world.observer?.ray(sincePassing, { ...nearest, distance }, {
       depth: sub(step, 1),
       weight: before.throughput,
       isSharp: ge(before.density, SHARP_DENSITY),
     });
     this.goesOn.value = false;
     const meet = (): void => {
-      const travelled = add(before.travelled, nearest.distance);
+      const travelled = add(before.travelled, distance);
       const left = this.veils.areAnyMurky
-        ? vec3((channel) => exp2(max(-100, mul(before.murk[channel], neg(nearest.distance)))))
+        ? vec3((channel) => exp2(max(-100, mul(before.murk[channel], neg(distance)))))
         : ONE;
       const path = { ...before, travelled, throughput: mul(before.throughput, left) };
-      this.meet(path, geometry.hit(ray, nearest, camera.footprint(travelled)), draw());
+      this.meet(path, nearest, geometry.hit(ray, nearest, camera.footprint(travelled)), draw());
     };
     when(geometry.isHit(nearest), meet, () => this.escape(before));
     this.goesOn.setIf(ge(step, MOST_STEPS), false);
@@ -175,7 +180,7 @@ export class Walk {
     this.tally.note(not(path.isDirect), { albedo: mul(path.tint, clamp(light, 0, 1)) });
   }
 
-  private meet(path: Path, hit: Hit, draws: Draws): void {
+  private meet(path: Path, nearest: Nearest, hit: Hit, draws: Draws): void {
     const { emission, veils } = this;
     const isCameraRay = eq(path.bounces, 0);
     const isHidden = and(isCameraRay, isUnseen(veils, emission, hit));
@@ -191,12 +196,14 @@ export class Walk {
     const pass = (): void => {
       const throughput = mul(path.throughput, select(isHidden, ONE, div(clear, passing)));
       const tint = mul(path.tint, select(or(isHidden, lt(opacity, 1)), ONE, clear));
+      const { origin, after } = this.world.geometry.onward(path, nearest, hit);
       this.path.value = {
         ...path,
         throughput,
         tint,
         isDirect: and(path.isDirect, ge(passing, 1)),
-        origin: justBelow(hit),
+        origin,
+        after,
       };
       this.goesOn.value = true;
     };
@@ -237,6 +244,7 @@ export class Walk {
     this.path.value = {
       origin: select(scatter.passesThrough, justBelow(hit), receiver.point),
       direction,
+      after: 0,
       throughput: mul(throughput, div(1, chance)),
       bounces: add(path.bounces, 1),
       travelled: path.travelled,

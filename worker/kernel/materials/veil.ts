@@ -9,6 +9,7 @@ import {
   dot,
   ge,
   log2,
+  lt,
   max,
   mul,
   not,
@@ -25,11 +26,12 @@ import { vertexColorAt } from "../textures/paint.ts";
 import type { World } from "../world.ts";
 import { materialTable, type PosedMaterial } from "./material.ts";
 import { coatFresnel, fresnel, layersAt } from "./physical/layers.ts";
-import { isClearSheet, isSeeThrough, physicalRow, type PhysicalRow } from "./physical/parameters.ts";
+import { isClearSheet, isCutaway, isSeeThrough, physicalRow, type PhysicalRow } from "./physical/parameters.ts";
 
 type VeilRow = {
   isSeeThrough: boolean;
   hidesBack: boolean;
+  isCutaway: boolean;
   /** Halvings of light for each unit of distance inside. */
   murk: Vector;
   opacity?: number;
@@ -45,7 +47,7 @@ export interface Clearness {
 }
 
 function veilRow(material: PosedMaterial, resting: PosedMaterial): VeilRow {
-  if (material.type !== "physical") return { isSeeThrough: false, hidesBack: false, murk: [0, 0, 0] };
+  if (material.type !== "physical") return { isSeeThrough: false, hidesBack: false, isCutaway: false, murk: [0, 0, 0] };
   const { absorption, opacity, opacityCutoff: cutoff = -1, doubleSided, thin, vertexAlpha } = material;
   const halvings = (left: number): number =>
     Number.isNaN(left) ? NaN : -(log2(Math.min(1, Math.max(1e-30, left))) as number);
@@ -53,6 +55,7 @@ function veilRow(material: PosedMaterial, resting: PosedMaterial): VeilRow {
   return {
     isSeeThrough: isSeeThrough(resting),
     hidesBack: !doubleSided && !isSolidGlass,
+    isCutaway: isCutaway(resting) && !isSolidGlass,
     murk:
       absorption && isSolidGlass
         ? (absorption.color.map((left) => halvings(left) / absorption.distance) as Vector)
@@ -63,6 +66,8 @@ function veilRow(material: PosedMaterial, resting: PosedMaterial): VeilRow {
 
 export class Veils {
   readonly areAnySeeThrough: boolean;
+  /** Whether any ray can go straight through any surface. */
+  readonly mayBePassed: boolean;
   readonly areAnyMurky: boolean;
   private readonly table: Table<VeilRow>;
   private readonly sheets: Table<Partial<PhysicalRow>>;
@@ -72,12 +77,19 @@ export class Veils {
     this.sheets = materialTable<Partial<PhysicalRow>>(world.data, (material, resting) =>
       isClearSheet(resting) ? physicalRow(material as PosedMaterial<"physical">, resting) : { isClearSheet: false },
     );
-    this.areAnySeeThrough = !!world.geometry.drawings || this.table.resting.some((row) => row.isSeeThrough);
+    this.areAnySeeThrough = !!world.geometry.drawings || this.table.resting.some((row) => row.isSeeThrough || row.isCutaway);
+    this.mayBePassed = this.areAnySeeThrough || this.table.resting.some((row) => row.hidesBack);
     this.areAnyMurky = this.table.resting.some(({ murk }) => murk.some((part) => part !== 0));
   }
 
   isHiddenFromCamera(hit: Hit): Mask {
     return and(this.table.at(hit.entry).hidesBack, not(hit.isFront));
+  }
+
+  /** Whether light comes through a back that is turned to the camera. The ray, which seeks that light, meets the front. */
+  private isCutAway(hit: Hit): Mask {
+    const isCulled = lt(dot(hit.normal, this.world.camera.wayFrom(hit.point)), 0);
+    return and(this.table.at(hit.entry).isCutaway, hit.isFront, isCulled);
   }
 
   /** Of the space that a ray enters by passing through. */
@@ -99,7 +111,7 @@ export class Veils {
   }
 
   clearnessAt(anyHit: Hit, direction: Vec3): Clearness {
-    const opacity = this.opacityAt(anyHit);
+    const opacity = select(this.isCutAway(anyHit), 0, this.opacityAt(anyHit));
     const entry = this.sheets.narrow(anyHit.entry, (row) => row.isClearSheet!);
     const throughSheet = (): Vec3 => {
       const hit = { ...anyHit, entry };

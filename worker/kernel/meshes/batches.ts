@@ -2,7 +2,7 @@
 import { isStill } from "../../../src/scene/affine.ts";
 import type { PlacedMesh } from "../../../src/scene/flatten.ts";
 import type { Mesh } from "../../../src/scene/mesh.ts";
-import { isSeeThrough } from "../materials/physical/parameters.ts";
+import { isSeeThrough, mayPassLight } from "../materials/physical/parameters.ts";
 
 export interface Batch {
   /** `still` and `deforming` triangles are stored as they lie in the world, `instanced` ones as their files have them. */
@@ -52,7 +52,10 @@ export function batchesOf(meshes: PlacedMesh[], meshOf: MeshOf): Batch[] {
     else if (motion === "posed") still.push(members);
     else {
       const key = JSON.stringify(
-        members.map((index) => [meshes[index].mesh.file, isSeeThrough(meshes[index].material)]),
+        members.map((index) => {
+ const { mesh, material } = meshes[index];
+ return [mesh.file, isSeeThrough(material), mayPassLight(material)];
+}),
       );
       if (alike.has(key)) alike.get(key)!.push(members);
       else alike.set(key, [members]);

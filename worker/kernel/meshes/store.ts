@@ -70,13 +70,16 @@ function writeTriangles(words: Uint32Array, { index, mesh, verticesAt }: Part, s
   }
 }
 
-function writePlacement(floats: Float32Array, at: number, { toWorld, joints }: PlacedMesh, isInstance: boolean): void {
-  const { axes, origin } = isInstance ? toWorld : IDENTITY;
+export const isMirrored = ({ toWorld, joints }: PlacedMesh, isInstance: boolean): boolean =>
+  determinant((!isInstance && joints?.[0]) || toWorld) < 0;
+
+function writePlacement(floats: Float32Array, at: number, placed: PlacedMesh, isInstance: boolean): void {
+  const { axes, origin } = isInstance ? placed.toWorld : IDENTITY;
   for (let part = 0; part < 3; part++) {
     for (let axis = 0; axis < 3; axis++) floats[at + RECORD.axes + axis * 3 + part] = axes[axis][part];
     floats[at + RECORD.origin + part] = origin[part];
   }
-  floats[at + RECORD.side] = determinant((!isInstance && joints?.[0]) || toWorld) < 0 ? -1 : 1;
+  floats[at + RECORD.side] = isMirrored(placed, isInstance) ? -1 : 1;
 }
 
 /** In a function of its own, so that a writer which stays holds on to no mesh but its own. */
