@@ -41,7 +41,6 @@ export interface KeptJob {
   scene: Scene;
   format: PixelFormat;
   backend: string;
-  afterUpdate?: "mix" | "retrace";
   /** The numbers of the frames, by index. */
   frames: number[];
   afterUpdate?: AfterUpdate;
