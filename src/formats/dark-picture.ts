@@ -2,6 +2,7 @@
 import type { Scene, SceneDocument } from "../scene/index.ts";
 import { materialOfType } from "../scene/schema/materials.ts";
 import type { SceneObject } from "../scene/schema/objects.ts";
+import { BRIGHTNESS } from "./brightness.ts";
 import { whyDark } from "./darkness.ts";
 import { inGrey, loadLightMeter, type Reading } from "./light-meter.ts";
 
@@ -47,11 +48,16 @@ async function whyUnlit(scene: Scene, frame: number): Promise<string> {
 }
 
 /**
- * The warning for `frames` that all came out black, or nearly. There is none where what little they show is well lit,
+ * The warning for `frames` whose brightest came out black, or nearly. There is none where what little they show is well lit,
  * or where opening the scene has given the cause.
  */
-export async function darkPictureWarning(scene: Scene, frames: number[], isBlack: boolean): Promise<string | undefined> {
-  if (whyDark(scene.document)) return undefined;
+export async function darkPictureWarning(
+  scene: Scene,
+  frames: number[],
+  brightness: number,
+): Promise<string | undefined> {
+  if (brightness === BRIGHTNESS.lit || whyDark(scene.document)) return undefined;
+  const isBlack = brightness === BRIGHTNESS.black;
   const verdict = `the picture is ${isBlack ? "all" : "nearly"} black`;
   if (scene.document.settings.integrator === "flat") {
     return isBlack ? `${verdict}: nothing is in view, or all of it is black` : undefined;
@@ -64,6 +70,7 @@ export async function darkPictureWarning(scene: Scene, frames: number[], isBlack
     if (reading.covered > 0) frameInView = frame;
   }
   if (frameInView !== undefined) return `${verdict}: ${await whyUnlit(scene, frameInView)}`;
-  const cause = "the camera sees nothing; it faces away, or all in view is tiny, clear or the back of a single-sided face";
+  const cause =
+    "the camera sees nothing; it faces away, or all in view is tiny, clear or the back of a single-sided face";
   return isBlack ? `${verdict}: ${cause}` : undefined;
 }

@@ -42,7 +42,10 @@ export const paint = ([red, green, blue, alpha], { extensions, ...more } = {}) =
 });
 
 export const emitter = (emissiveStrength) =>
-  paint([0, 0, 0], { emissiveFactor: [1, 1, 1], extensions: { KHR_materials_emissive_strength: { emissiveStrength } } });
+  paint([0, 0, 0], {
+    emissiveFactor: [1, 1, 1],
+    extensions: { KHR_materials_emissive_strength: { emissiveStrength } },
+  });
 
 /** Each part is a shape, a material and perhaps more of its node. All hang under `root`, as do the camera and the lamps. */
 export const modelOf =

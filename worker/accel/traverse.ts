@@ -79,7 +79,9 @@ export const nearSidesOf = (pace: Vec3): Uint[] =>
 export function meetsSlabs(entries: Vec3, exits: Vec3, reach: Float, start: Float = 0): { enter: Float; isMet: Mask } {
   // As integers, floats keep their order where it matters here, and minima take one instruction on any processor.
   const [near, far] = [entries.map(uint.bitsOf), exits.map(uint.bitsOf)];
-  const enter = uint.asFloat(uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], uint.bitsOf(start))));
+  const enter = uint.asFloat(
+    uint.signedMax(uint.signedMax(near[0], near[1]), uint.signedMax(near[2], uint.bitsOf(start))),
+  );
   const leave = uint.asFloat(
     uint.signedMin(uint.signedMin(far[0], far[1]), uint.signedMin(far[2], uint.bitsOf(reach))),
   );

@@ -1,6 +1,22 @@
 // Leaves of four triangles. A leaf is ten quads: the three corners' x, then their y, then their z, then the numbers.
 // The corners run anticlockwise from the front, and the top bits of a number are the triangle's layer.
-import { abs, add, and, div, ge, gt, le, loadQuad, loadUint, loadUintQuad, lt, mul, not, or, quad } from "../lanes/index.ts";
+import {
+  abs,
+  add,
+  and,
+  div,
+  ge,
+  gt,
+  le,
+  loadQuad,
+  loadUint,
+  loadUintQuad,
+  lt,
+  mul,
+  not,
+  or,
+  quad,
+} from "../lanes/index.ts";
 import { select, sub, uint, when, type Buffer, type Float, type Mask, type Uint, type Vec3 } from "../lanes/index.ts";
 import { type LeafWriter, type TreeMemory } from "./fit.ts";
 import { FARTHEST, KINDS, WIDTH } from "./layout.ts";

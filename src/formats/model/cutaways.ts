@@ -14,12 +14,14 @@ const MIN_WALL_SHARE = 0.01;
 /** Of a wall's own size: how far in front of it the middle of the model must lie. */
 const MIN_ROOM_DEPTH = 0.05;
 
-const isSingleSided = (material: Material): boolean =>
-  material.type === "physical" && !material.doubleSided;
+const isSingleSided = (material: Material): boolean => material.type === "physical" && !material.doubleSided;
 
 function enclosureTest(surfaces: Surface[]): (surface: Surface) => boolean {
   const total = surfaces.reduce((sum, { area }) => sum + area, 0);
-  const middle = surfaces.reduce<Vector>((sum, { area, centroid }) => plus(sum, times(centroid, area / total)), [0, 0, 0]);
+  const middle = surfaces.reduce<Vector>(
+    (sum, { area, centroid }) => plus(sum, times(centroid, area / total)),
+    [0, 0, 0],
+  );
   return ({ area, facing, centroid, convexity }) => {
     if (Math.abs(convexity) > MAX_FLAT_CONVEXITY) return convexity < 0;
     const isFloor = facing[1] > 0.9 * length(facing);

@@ -1,4 +1,5 @@
 import type { SceneDocument } from "../../scene/index.ts";
+import type { Material } from "../../scene/schema/materials.ts";
 import type { SceneObject } from "../../scene/schema/objects.ts";
 
 /**
@@ -18,7 +19,7 @@ export function withMaterialFlag(
     const mesh = meshCount++;
     if (typeof object.material !== "string" || !needsFlag(mesh, object.material)) return object;
     const material = `${object.material}:${flag}`;
-    materials[material] ??= { ...materials[object.material], [flag]: true };
+    materials[material] ??= { ...materials[object.material], [flag]: true } as Material;
     return { ...object, material };
   }
   return { ...document, objects: document.objects.map(flagged), materials };

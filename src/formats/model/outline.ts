@@ -28,12 +28,12 @@ export function outlineOf(mesh: Mesh, spread: number): Mesh {
   const floats = (values: Float32Array): Float32Array => pickRows(values, values.length / count, order, Float32Array);
   const { skin, targets } = mesh;
   return {
-      indices: new Uint32Array(),
-      positions: floats(mesh.positions),
-      skin: skin && {
-        joints: pickRows(skin.joints, skin.joints.length / count, order, Uint32Array),
-        weights: floats(skin.weights),
-      },
-      targets: targets?.map(({ positions }) => ({ positions: positions && floats(positions) })),
+    indices: new Uint32Array(),
+    positions: floats(mesh.positions),
+    skin: skin && {
+      joints: pickRows(skin.joints, skin.joints.length / count, order, Uint32Array),
+      weights: floats(skin.weights),
+    },
+    targets: targets?.map(({ positions }) => ({ positions: positions && floats(positions) })),
   };
 }

@@ -38,7 +38,8 @@ function isCameraNear({ document }: Scene, centre: Vector): boolean {
 /** The cells of a solid checker are fixed in the world, so a move would change them. */
 const hasSolidChecker = (document: SceneDocument): boolean =>
   [...materialUses(document)].some(
-    ({ material }) => typeof material === "object" && "type" in material.color && material.color.type === "solid-checker",
+    ({ material }) =>
+      typeof material === "object" && "type" in material.color && material.color.type === "solid-checker",
   );
 
 /**

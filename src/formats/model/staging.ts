@@ -1,5 +1,12 @@
 // Makes a whole scene of a model: a camera, surroundings and settings.
-import { frameCount, LIMITS, SCENE_VERSION, validateScene, type SceneDocument, type Settings } from "../../scene/index.ts";
+import {
+  frameCount,
+  LIMITS,
+  SCENE_VERSION,
+  validateScene,
+  type SceneDocument,
+  type Settings,
+} from "../../scene/index.ts";
 import { pastLimit } from "../limits.ts";
 import { formatOf } from "../picking.ts";
 import { refusal } from "../report.ts";

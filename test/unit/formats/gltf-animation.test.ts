@@ -100,32 +100,35 @@ test.each([
 });
 
 test("pointers move materials, textures, cameras, lamps and nodes", async () => {
-  const { scene, warnings } = await openGlb(({ triangle, clip }) => {
-    const pointing = (pointer, values, interpolation) => [pointer, "pointer", [0, 2], values, interpolation];
-    return {
-      materials: [{ alphaMode: "BLEND" }],
-      meshes: [triangle({ material: 0 })],
-      cameras: [{ type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
-      extensions: { KHR_lights_punctual: { lights: [{ type: "spot", spot: { outerConeAngle: 1 } }] } },
-      nodes: [{ mesh: 0, camera: 0, extensions: { KHR_lights_punctual: { light: 0 } } }],
-      animations: [
-        clip(
-          "a",
-          pointing("/materials/0/pbrMetallicRoughness/baseColorFactor", [
-            [1, 0, 0, 1],
-            [0, 0, 1, 0.5],
-          ]),
-          pointing("/materials/0/emissiveFactor", along(0, 1)),
-          pointing("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", [0, 8]),
-          pointing("/cameras/0/perspective/yfov", [0, Math.PI / 2, Math.PI / 4, 0, Math.PI / 2, 0], "CUBICSPLINE"),
-          pointing("/extensions/KHR_lights_punctual/lights/0/intensity", [0, 6 * Math.PI]),
-          pointing("/extensions/KHR_lights_punctual/lights/0/spot/innerConeAngle", [0, 0.5]),
-          pointing("/nodes/0/translation", along(0, 10)),
-          pointing("/materials/0/extensions/KHR_materials_iridescence/iridescenceFactor", [0, 1]),
-        ),
-      ],
-    };
-  });
+  const { scene, warnings } = await openGlb(
+    ({ triangle, clip }) => {
+      const pointing = (pointer, values, interpolation) => [pointer, "pointer", [0, 2], values, interpolation];
+      return {
+        materials: [{ alphaMode: "BLEND" }],
+        meshes: [triangle({ material: 0 })],
+        cameras: [{ type: "perspective", perspective: { yfov: 1, znear: 0.1 } }],
+        extensions: { KHR_lights_punctual: { lights: [{ type: "spot", spot: { outerConeAngle: 1 } }] } },
+        nodes: [{ mesh: 0, camera: 0, extensions: { KHR_lights_punctual: { light: 0 } } }],
+        animations: [
+          clip(
+            "a",
+            pointing("/materials/0/pbrMetallicRoughness/baseColorFactor", [
+              [1, 0, 0, 1],
+              [0, 0, 1, 0.5],
+            ]),
+            pointing("/materials/0/emissiveFactor", along(0, 1)),
+            pointing("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", [0, 8]),
+            pointing("/cameras/0/perspective/yfov", [0, Math.PI / 2, Math.PI / 4, 0, Math.PI / 2, 0], "CUBICSPLINE"),
+            pointing("/extensions/KHR_lights_punctual/lights/0/intensity", [0, 6 * Math.PI]),
+            pointing("/extensions/KHR_lights_punctual/lights/0/spot/innerConeAngle", [0, 0.5]),
+            pointing("/nodes/0/translation", along(0, 10)),
+            pointing("/materials/0/extensions/KHR_materials_iridescence/iridescenceFactor", [0, 1]),
+          ),
+        ],
+      };
+    },
+    { environment: "black" },
+  );
   const [{ material, points }] = meshesAt(scene, 1);
   const { camera, lights } = poseAt(scene.document, scene.document.settings.fps);
   expect(material).toMatchObject({ color: [0.5, 0, 0.5], opacity: 0.75, emission: [0.5, 0, 0], emissionStrength: 4 });

@@ -70,7 +70,8 @@ describe("a decal in its wall's plane", () => {
 
 describe("faces that the camera looks through let light in", () => {
   const BLACK = paint([0, 0, 0]);
-  const inTheMiddle = async (parts) => mean(channel(await pictureOf(parts, { camera: { translation: [0, 0, 2.5] } }), 0));
+  const inTheMiddle = async (parts) =>
+    mean(channel(await pictureOf(parts, { camera: { translation: [0, 0, 2.5] } }), 0));
 
   test("an outline's shell", async () => {
     const shell = [reversed(ball(1.05)), BLACK];

@@ -210,12 +210,13 @@ describe("cameras", () => {
 
 describe("surroundings", () => {
   const glowing = { emissiveFactor: [1, 1, 1], emissiveTexture: texture };
-  const strong = { KHR_materials_emissive_strength: { emissiveStrength: 2 } };
+  const strong = { KHR_materials_emissive_strength: { emissiveStrength: 100 } };
 
   test.each([
     ["nothing that shines", () => ({}), "studio"],
     ["a lamp", lit({ version: "2.0" }), "black"],
-    ["an emitter, however weak", withMaterial({ emissiveFactor: [0.01, 0, 0] }), "black"],
+    ["a bright emitter", withMaterial({ emissiveFactor: [1, 0, 0] }), "black"],
+    ["a weak emitter", withMaterial({ emissiveFactor: [0.01, 0, 0] }), "studio"],
     ["an emitter that no mesh uses", () => ({ materials: [{ emissiveFactor: [1, 1, 1] }] }), "studio"],
     ["a bright emission map", withMaterial(glowing), "black"],
     ["an emission map that is all but black", withMaterial(glowing, {}, pngOf(20, 20, 20, 255)), "studio"],

@@ -143,11 +143,15 @@ export class Walk {
     const nearest = this.findNearest({ ray: { ...ray, after }, reach: FAR });
     const distance = sub(nearest.distance, after);
     const sincePassing = { ...ray, origin: along(ray.origin, ray.direction, after) };
-    this.world.observer?.ray(sincePassing, { ...nearest, distance }, {
-      depth: sub(step, 1),
-      weight: before.throughput,
-      isSharp: ge(before.density, SHARP_DENSITY),
-    });
+    this.world.observer?.ray(
+      sincePassing,
+      { ...nearest, distance },
+      {
+        depth: sub(step, 1),
+        weight: before.throughput,
+        isSharp: ge(before.density, SHARP_DENSITY),
+      },
+    );
     this.goesOn.value = false;
     const meet = (): void => {
       const travelled = add(before.travelled, distance);

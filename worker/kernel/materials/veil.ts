@@ -77,7 +77,8 @@ export class Veils {
     this.sheets = materialTable<Partial<PhysicalRow>>(world.data, (material, resting) =>
       isClearSheet(resting) ? physicalRow(material as PosedMaterial<"physical">, resting) : { isClearSheet: false },
     );
-    this.areAnySeeThrough = !!world.geometry.drawings || this.table.resting.some((row) => row.isSeeThrough || row.isCutaway);
+    this.areAnySeeThrough =
+      !!world.geometry.drawings || this.table.resting.some((row) => row.isSeeThrough || row.isCutaway);
     this.mayBePassed = this.areAnySeeThrough || this.table.resting.some((row) => row.hidesBack);
     this.areAnyMurky = this.table.resting.some(({ murk }) => murk.some((part) => part !== 0));
   }

@@ -53,9 +53,9 @@ export function batchesOf(meshes: PlacedMesh[], meshOf: MeshOf): Batch[] {
     else {
       const key = JSON.stringify(
         members.map((index) => {
- const { mesh, material } = meshes[index];
- return [mesh.file, isSeeThrough(material), mayPassLight(material)];
-}),
+          const { mesh, material } = meshes[index];
+          return [mesh.file, isSeeThrough(material), mayPassLight(material)];
+        }),
       );
       if (alike.has(key)) alike.get(key)!.push(members);
       else alike.set(key, [members]);
