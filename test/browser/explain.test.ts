@@ -6,7 +6,7 @@ import { percentMatching } from "../support/pictures.ts";
 
 const SCENE = {
   version: 1,
-  settings: { width: 80, height: 60, samples: 4 },
+  settings: { width: 80, height: 60, samples: 4, transfer: "linear" },
   camera: { position: [0, 3, 6], target: [0, 1, 0] },
   sky: [0.2, 0.3, 0.6],
   lights: [{ type: "point", position: [2, 5, 3] }],
@@ -43,6 +43,11 @@ test("a click or Enter explains a pixel, the rays follow the view, and one more 
   expect(fetched.join()).toMatch(/Explain/);
   const at = 4 * (33 * 80 + 43);
   expect(await page.getByLabel("Pixel colour").innerText()).toBe(shown.rgba.subarray(at, at + 3).join(" "));
+  const swatch = await panel
+    .locator("tfoot .swatch")
+    .last()
+    .evaluate((span) => getComputedStyle(span).backgroundColor);
+  expect(swatch).toBe(`rgb(${shown.rgba.subarray(at, at + 3).join(", ")})`);
   expect(await panel.locator("tbody td:first-child").allInnerTexts()).toEqual([
     "Camera hits <b>ball</b>",
     "Shadow reaches point light 1",

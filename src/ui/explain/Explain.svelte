@@ -4,6 +4,7 @@
   import type { Shot, View } from "../../../worker/preview/index.ts";
   import type { Scene } from "../../scene/index.ts";
   import Arrows from "./Arrows.svelte";
+  import { cssOf } from "./diagram.ts";
   import { Inquiry, type Subject } from "./inquiry.svelte.ts";
   import RayList from "./RayList.svelte";
 
@@ -75,7 +76,7 @@
       {/each}
       {#if answer}
         {const { rgba } = $derived(answer.pixel)}
-        <span class="pixel" style:background="rgb({rgba.slice(0, 3).join(' ')} / {rgba[3] / 255})"></span>
+        <span class="pixel" style:background={cssOf(rgba)}></span>
         <output class="muted" aria-label="Pixel colour">{rgba.slice(0, rgba[3] < 255 ? 4 : 3).join(" ")}</output>
       {/if}
     </div>
@@ -112,7 +113,7 @@
         <button onclick={showBrightest}>Brightest</button>
       </div>
     {/if}
-    <RayList {answer} onPoint={(ray?: number) => (singled = ray)} />
+    <RayList {answer} settings={scene.document.settings} onPoint={(ray?: number) => (singled = ray)} />
     <p class="muted">
       Drag the picture to see the rays from the side; hidden parts are dashed. Figures are linear light, before
       exposure,{scene.document.settings.lift > 0

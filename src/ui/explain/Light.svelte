@@ -1,15 +1,14 @@
 <script lang="ts">
   import type { Vector } from "../../scene/maths.ts";
 
-  const { light, exposure }: { light: Vector; exposure: number } = $props();
+  const { light, color }: { light: Vector; color: string } = $props();
   const figure = (part: number): string =>
     part > 1e-9 && part < 0.0005 ? part.toExponential(0) : Math.abs(part).toFixed(3);
-  const color = $derived(light.map((part) => Math.min(1, part * 2 ** exposure)).join(" "));
 </script>
 
 {#if light.some((part) => part > 1e-9)}
   <span class="light">
-    <span class="swatch" style:background="color(srgb-linear {color})"></span>{light.map(figure).join(" ")}
+    <span class="swatch" style:background={color}></span>{light.map(figure).join(" ")}
   </span>
 {:else}
   <span class="none">nothing</span>

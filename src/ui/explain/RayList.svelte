@@ -1,15 +1,18 @@
 <script lang="ts">
-  import type { TracedRay } from "../../../worker/explain/index.ts";
+  import { colorOfLight, type TracedRay } from "../../../worker/explain/index.ts";
+  import type { Settings } from "../../scene/index.ts";
   import { counted } from "../shared/words.ts";
-  import { colorOf, isBlocked, KINDS } from "./diagram.ts";
+  import { colorOf, cssOf, isBlocked, KINDS } from "./diagram.ts";
   import type { Answer } from "./inquiry.svelte.ts";
   import Light from "./Light.svelte";
 
-  const { answer, onPoint }: { answer: Answer; onPoint: (ray?: number) => void } = $props();
+  const { answer, settings, onPoint }: { answer: Answer; settings: Settings; onPoint: (ray?: number) => void } =
+    $props();
   const { rays, rest, painted, pixel, sample } = $derived(answer);
-  const { exposure } = $derived(answer.subject.shot);
   const MOST_INDENTS = 6;
 
+  /** The lift is added once to a whole sample, and not to each of its parts. */
+  const swatchOf = (light: TracedRay["light"], lift = 0): string => cssOf(colorOfLight(light, { ...settings, lift }));
   const depthOf = ({ parent }: TracedRay): number => (parent === undefined ? 0 : 1 + depthOf(rays[parent]));
   const shareOf = ({ weight }: TracedRay): string => `${Number((100 * Math.max(...weight)).toPrecision(2))}%`;
 
@@ -35,27 +38,32 @@
             {storyOf(ray)}
           </td>
           <td class="figure weight muted">{ray.toward ? "" : shareOf(ray)}</td>
-          <td class="figure"><Light light={ray.light} {exposure} /></td>
+          <td class="figure"><Light light={ray.light} color={swatchOf(ray.light)} /></td>
         </tr>
       {/each}
       {#if rest.count > 0}{@render total(counted(rest.count, "more ray"), rest.light)}{/if}
       {#if painted.some((part) => part > 0)}{@render total("Painted over the scene", painted)}{/if}
     </tbody>
     <tfoot>
-      {#if pixel.samples.length > 1}{@render total(`Sample ${sample + 1}`, pixel.samples[sample])}{/if}
+      {#if pixel.samples.length > 1}{@render total(
+          `Sample ${sample + 1}`,
+          pixel.samples[sample],
+          swatchOf(pixel.samples[sample], settings.lift),
+        )}{/if}
       {@render total(
         pixel.samples.length > 1 ? `Mean of ${counted(pixel.samples.length, "sample")}` : "Sum",
         pixel.light,
+        cssOf(pixel.rgba),
       )}
     </tfoot>
   </table>
 </div>
 
-{#snippet total(name: string, light: TracedRay["light"])}
+{#snippet total(name: string, light: TracedRay["light"], color: string = swatchOf(light))}
   <tr>
     <th scope="row">{name}</th>
     <td class="weight"></td>
-    <td class="figure"><Light {light} {exposure} /></td>
+    <td class="figure"><Light {light} {color} /></td>
   </tr>
 {/snippet}
 

@@ -38,6 +38,9 @@ export const isBlocked = ({ kind, weight }: TracedRay): boolean => kind === "sha
 
 export const colorOf = (ray: TracedRay): string => (isBlocked(ray) ? BLOCKED_COLOR : KINDS[ray.kind].color);
 
+export const cssOf = ([red, green, blue, alpha = 255]: number[]): string =>
+  `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+
 /** The `most` rays that weigh most, in the order traced. `emptySize` serves if the camera ray hits nothing. */
 export function diagramOf(rays: TracedRay[], most: number, emptySize: number): Diagram {
   const size = rays[0].hit?.distance ?? emptySize;

@@ -25,6 +25,8 @@ const WIDENING_GAIN = 1.3;
 /** Of the diagram's size: how much of a long ray, how far from the first hit, and how much around it is framed. */
 const FRAMED = { length: 0.4, reach: 1.5, surroundings: 0.1 };
 const MARGIN = 1.35;
+/** Where the whole diagram fits only from behind a wall, so much of it around the first hit is framed. */
+const CLOSENESSES = [1, 0.5, 0.25, 0.1, 0.03];
 /** What a hidden stretch and a shadow ray are worth beside others. */
 const [HIDDEN_WORTH, SHADOW_WORTH] = [0.25, 0.3];
 
@@ -92,8 +94,8 @@ function worthOf(line: SeenLine | undefined): number {
   return Math.sqrt(Math.hypot(endX - x, endY - y)) * shown;
 }
 
-/** `aspect` is the picture's width over its height. */
-export async function sideView(start: View, diagram: Diagram, aspect: number, see: See): Promise<Move> {
+/** The best of the views that frame the diagram and have the end of the camera ray in sight. */
+async function bestMove(start: View, diagram: Diagram, aspect: number, see: See): Promise<Move | undefined> {
   const parts = partsOf(diagram);
   const lines = parts.map(({ line }) => line);
   const points = [...lines.flat(), ...pointsAround(lines[0][0], FRAMED.surroundings * diagram.size)];
@@ -101,12 +103,22 @@ export async function sideView(start: View, diagram: Diagram, aspect: number, se
   const moves = [spanOf(start), ...(canWiden ? [WIDE_FOV] : [])].flatMap((fov) =>
     TILTS.flatMap((tilt) => SWINGS.map((swing) => framing(start, [swing, tilt], fov, points, aspect))),
   );
-  let best = { move: moves[0], worth: 0 };
+  let best: { move?: Move; worth: number } = { worth: 0 };
   for (const move of moves) {
     const seen = await see(movedBy(start, move, 1), lines);
+    if (seen[0]?.hidden[0] !== false) continue;
     const worth = seen.reduce((sum, line, index) => sum + worthOf(line) * parts[index].weight, 0);
-    if (worth > best.worth * (move.span === WIDE_FOV && best.move.span !== WIDE_FOV ? WIDENING_GAIN : 1))
+    if (worth > best.worth * (move.span === WIDE_FOV && best.move?.span !== WIDE_FOV ? WIDENING_GAIN : 1))
       best = { move, worth };
   }
   return best.move;
+}
+
+/** `aspect` is the picture's width over its height. If every side is walled off, the view stays where it is. */
+export async function sideView(start: View, diagram: Diagram, aspect: number, see: See): Promise<Move> {
+  for (const closeness of CLOSENESSES) {
+    const move = await bestMove(start, { ...diagram, size: closeness * diagram.size }, aspect, see);
+    if (move) return move;
+  }
+  return { drag: [0, 0], target: start.camera.target, distance: distanceOf(start.camera), span: spanOf(start) };
 }

@@ -1,10 +1,13 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openScene } from "../../../src/formats/index.ts";
 import { length, minus, plus, times } from "../../../src/scene/maths.ts";
 import { cameraAt } from "../../../src/scene/pose.ts";
 import { animationOf } from "../../../src/ui/explain/animation.ts";
 import { diagramOf } from "../../../src/ui/explain/diagram.ts";
 import { movedBy, sideView } from "../../../src/ui/explain/side-view.ts";
 import { Explainer } from "../../../worker/explain/explainer.ts";
+import { colorOfLight } from "../../../worker/explain/index.ts";
 import { viewOf } from "../../../worker/preview/pivot.ts";
 import { circle, look, moved, stillDrawing } from "../../support/drawings.ts";
 import { crowd, gallery, light, picture, sceneOf } from "../../support/kernel-scenes.ts";
@@ -154,4 +157,34 @@ test("the animation starts as the picture was, and ends with every ray grown, se
   expect(growths.flat()).toEqual(growths.flat().sort((a, b) => a - b));
   expect(growths.at(-1)[1]).toBeLessThan(settings.duration);
   expect(cameraAt(animation.document, settings.duration * settings.fps).position).toEqual(near(position));
+});
+
+test("the side view of any pixel of Still life stays inside its dome, with the first hit in sight", async () => {
+  const bytes = readFileSync(new URL("../../../examples/still-life.rt", import.meta.url));
+  const { scene } = await openScene([{ name: "a.rt", bytes }], { settings: { width: 32, height: 18, samples: 1 } });
+  const explainer = await Explainer.load(scene);
+  const shot = shotOf(scene);
+  const start = viewOf(scene.document, scene.files);
+  const see = async ({ camera }, lines) => explainer.see({ ...shot, camera }, lines);
+  for (const x of [2, 14, 15, 16, 17]) {
+    for (let y = 1; y < 18; y += 2) {
+      const diagram = diagramOf(explainer.sample({ shot, x, y }, 0).rays, 48, 1);
+      const view = movedBy(start, await sideView(start, diagram, 32 / 18, see), 1);
+      const [{ from, to }] = diagram.arrows;
+      const [cameraRay] = await see(view, [[to, plus(to, times(minus(from, to), 0.01))]]);
+      expect([length(view.camera.position) < 15, cameraRay.hidden.at(-1)], `${x}, ${y}`).toEqual([true, false]);
+      expect(length(minus(view.camera.position, start.camera.position))).toBeGreaterThan(1);
+    }
+  }
+});
+
+test.each([
+  { transfer: "linear", tonemap: "none" },
+  { transfer: "gamma2", tonemap: "none", lift: 0.1 },
+  { transfer: "srgb", tonemap: "neutral", exposure: 1.5 },
+  { transfer: "srgb", tonemap: "agx", exposure: -1 },
+])("a swatch of a pixel's light has the pixel's colour: %o", async (settings) => {
+  const { scene, explainer, question } = await middlePixel({ camera: ROOM.camera, sky: [0.05, 0.2, 0.6], settings });
+  const { light, rgba } = explainer.pixel(question);
+  expect(colorOfLight(light, scene.document.settings)).toEqual(rgba.slice(0, 3));
 });
