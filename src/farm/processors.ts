@@ -3,7 +3,7 @@ import { gpuBytes, gpuFits, type MemoryNeed } from "./memory.ts";
 import { finishersFor, GPU_SLOTS, WorkerPool, type SpawnThread } from "./pool.ts";
 import type { VolunteerOptions } from "./volunteer.ts";
 
-export type Processor = Pick<VolunteerOptions, "threads" | "onGpu" | "spareBytesFor" | "startWorkers">;
+export type Processor = Pick<VolunteerOptions, "threads" | "onGpu" | "spareBytesFor" | "startWorkers" | "shouldRetry">;
 
 export interface Gpu {
   name: string;
@@ -11,7 +11,7 @@ export interface Gpu {
 }
 
 /** What differs between a page and the command. */
-export interface Hardware {
+export interface Hardware extends Pick<VolunteerOptions, "shouldRetry"> {
   backend: BackendChoice;
   threads: number;
   spareBytes: number;
@@ -32,17 +32,18 @@ export class Processors {
   }
 
   cpu(threads: number, isBesideGpu = true): Processor {
-    const { spareBytes, spawnThread } = this.hardware;
+    const { spareBytes, spawnThread, shouldRetry } = this.hardware;
     const hasGpuShare = (need: MemoryNeed): boolean => isBesideGpu && this.#hasGpu && gpuFits(need, spareBytes);
     return {
       threads,
+      shouldRetry,
       spareBytesFor: (need) => spareBytes - (hasGpuShare(need) ? gpuBytes(need) : 0),
       startWorkers: (count) => new WorkerPool(spawnThread, count),
     };
   }
 
   async #findGpu(): Promise<Gpu | undefined> {
-    const { backend: choice, spareBytes, spawnThread, spawnGpuThread } = this.hardware;
+    const { backend: choice, spareBytes, spawnThread, spawnGpuThread, shouldRetry } = this.hardware;
     if (choice === "cpu") return undefined;
     const name = await this.hardware.gpuName(choice).catch(() => undefined);
     if (name === undefined) return undefined;
@@ -50,6 +51,7 @@ export class Processors {
     const processor: Processor = {
       threads: GPU_SLOTS,
       onGpu: true,
+      shouldRetry,
       spareBytesFor(need) {
         if (!gpuFits(need, spareBytes)) throw new Error("Memory has no room for this scene on the GPU as well.");
         return gpuBytes(need);

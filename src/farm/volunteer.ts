@@ -52,6 +52,8 @@ export interface VolunteerOptions extends Terms {
   /** One for all of a page's volunteers. */
   stock: SceneStock;
   startWorkers(threads: number): Workers;
+  /** Asked after a failure. It resolves to true once something that may have caused it has passed. */
+  shouldRetry?(this: void): Promise<boolean>;
   onStatus?(status: VolunteerStatus): void;
   onTile?(traced: TracedLease): void;
   onNews?(news: FarmNews): void;
@@ -257,6 +259,13 @@ export class Volunteer {
     const problem = messageOf(error).slice(0, MOST_REASON_LENGTH);
     send(shift.channel, { type: "failed", run: shift.run, reason: problem });
     this.options.onStatus?.({ activity: "failed", jobName: shift.jobName, problem });
+    void this.options.shouldRetry?.().then((isWorthIt) => isWorthIt && this.#retry());
+  }
+
+  /** Offering its terms again gets it briefed afresh. */
+  #retry(): void {
+    const { threads, isPaused } = this.#terms;
+    if (this.#channel && !this.#shift) send(this.#channel, { type: "amend", threads, isPaused });
   }
 }
 

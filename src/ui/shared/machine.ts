@@ -1,5 +1,6 @@
 import { findAdapter, nameOf } from "../../../worker/index.ts";
 import { Processors } from "../../farm/processors.ts";
+import { cacheWorkerFiles } from "./worker-files.ts";
 import { backendChoice, spareBytes, spawnThread, threadCount } from "./workers.ts";
 
 /** What this page can trace with. */
@@ -11,6 +12,7 @@ export class Machine extends Processors {
       spareBytes: spareBytes(),
       spawnThread,
       spawnGpuThread: spawnThread,
+      shouldRetry: cacheWorkerFiles,
       gpuName: (choice) => findAdapter(choice).then(nameOf),
     });
   }

@@ -9,6 +9,7 @@ import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus }
 import { indexedDbShelf } from "../../store/shelf.ts";
 import { Kept } from "../shared/kept.ts";
 import { Machine } from "../shared/machine.ts";
+import { cacheWorkerFiles } from "../shared/worker-files.ts";
 import { Battery } from "./battery.svelte.ts";
 import type { Choices } from "./choices.svelte.ts";
 import { Mosaic } from "./mosaic.svelte.ts";
@@ -25,9 +26,16 @@ class Hand {
   /** Why it is not connected. */
   trouble = $state<string>();
   readonly volunteer: Volunteer;
+  #hasAskedForCode = false;
 
   constructor(options: VolunteerOptions) {
-    const onStatus = (status: VolunteerStatus): void => void (this.status = status);
+    const onStatus = (status: VolunteerStatus): void => {
+      this.status = status;
+      // A scene that is on its way comes first.
+      if (status.activity === "loading" || this.#hasAskedForCode) return;
+      this.#hasAskedForCode = true;
+      void cacheWorkerFiles();
+    };
     this.volunteer = new Volunteer({ ...options, onStatus, onNews: (news) => (this.news = news) });
   }
 

@@ -1,0 +1,35 @@
+// Each job starts new workers, which fetch their code. From the browser's cache they can do so while the server is down.
+const RETRY_MS = 3000;
+
+let names: string[] | undefined;
+let caching: Promise<boolean> | undefined;
+
+/** Throws if trying later could help. A file that the server does not have will not come. */
+async function fetchWhole(address: string): Promise<Blob | undefined> {
+  const response = await fetch(address, { priority: "low" });
+  if (response.status >= 500) throw new Error(`The server answered ${response.status}.`);
+  return response.ok ? response.blob() : undefined;
+}
+
+async function fetchAll(): Promise<void> {
+  const list = names ? undefined : await fetchWhole("worker-files.json");
+  // A development server answers with its page.
+  if (list?.type.includes("json")) names = JSON.parse(await list.text()) as string[];
+  await Promise.all((names ?? []).map(fetchWhole));
+}
+
+async function fetchUntilDone(): Promise<boolean> {
+  for (let hadToWait = false; ; hadToWait = true) {
+    try {
+      await fetchAll();
+      return hadToWait;
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+/** Brings all of the tracer's code into the browser's cache, and tells whether it had to wait for the server. */
+export function cacheWorkerFiles(): Promise<boolean> {
+  return (caching ??= fetchUntilDone().finally(() => (caching = undefined)));
+}
