@@ -34,7 +34,11 @@ export class WatchedScene {
   #contents = new Map<string, Uint8Array>();
   #info?: WatchInfo;
 
-  constructor(private readonly isLive: boolean) {}
+  /** `paths` are those that the server was given, in full. */
+  constructor(
+    private readonly isLive: boolean,
+    private readonly paths: string[] = [],
+  ) {}
 
   /** Goes at the end of the coordinator's address. */
   get fragment(): string {
@@ -46,7 +50,8 @@ export class WatchedScene {
     const revision = hashOf(JSON.stringify([files, sceneFile, problem]));
     if (revision === this.#info?.revision) return;
     this.#contents = new Map(files.map(({ hash }, at) => [hash, given[at].bytes]));
-    this.#info = { version: 1, revision, isLive: this.isLive, sceneFile, files, problem };
+    const origin = hashOf(JSON.stringify(this.paths));
+    this.#info = { version: 1, revision, isLive: this.isLive, origin, sceneFile, files, problem };
     for (const answer of this.#waiting) answer();
   }
 

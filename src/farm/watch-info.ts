@@ -11,6 +11,8 @@ export const watchInfo = v.object({
   revision: v.string(),
   /** Whether later saves will follow. */
   isLive: v.boolean(),
+  /** The same whenever the server is given the same paths. */
+  origin: v.string(),
   sceneFile: v.optional(v.string()),
   files: v.array(v.object({ name: v.string(), hash: v.string() })),
   /** Why there are no files just now. */

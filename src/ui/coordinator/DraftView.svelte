@@ -45,6 +45,8 @@
       </span>{/if}
     {#if draft.heap}
       <button class="quiet" onclick={() => draft.close()}>All {counted(draft.heap.scenes.length, "scene")}</button>
+    {:else}
+      <button class="quiet" onclick={() => workspace.closeScene()}>Close scene</button>
     {/if}
     {#if canEdit}
       <button aria-pressed={draft.isEditing} onclick={() => (draft.isEditing = !draft.isEditing)}>Edit</button>
@@ -55,6 +57,9 @@
   <p class="notice" role="status">
     A newer file has taken the place of one that you edited here. Your version is kept under Examples.
   </p>
+{/if}
+{#if project.keeping === "failed" && !showsEditor}
+  <p class="notice" role="status">This browser could not store the scene, so a reload would lose how it is set up.</p>
 {/if}
 <div class={["panes", { split: showsEditor }]}>
   <div class="stack">

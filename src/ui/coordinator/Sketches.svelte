@@ -1,18 +1,27 @@
 <script lang="ts">
   import { baseName } from "../../formats/paths.ts";
-  import { sketches, type Sketch } from "../editor/sketches.svelte.ts";
+  import { holdsTyping, sketches, type Sketch } from "../editor/sketches.svelte.ts";
+  import Ask from "../jobs/Ask.svelte";
   import type { Workspace } from "./workspace.svelte.ts";
 
   const { workspace }: { workspace: Workspace } = $props();
   const watched = $derived(workspace.watch.project);
   const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  /** What was reverted in the open scene is offered in its editor. */
+  const listed = $derived(
+    sketches.all.filter((sketch) =>
+      sketch.id === workspace.draft.project?.id ? sketch.edits.length > 0 : holdsTyping(sketch),
+    ),
+  );
+  let discarding = $state.raw<Sketch>();
 
-  function discard(sketch: Sketch): void {
-    if (confirm(`Discard what you typed in “${sketch.title}”? Files that you saved stay.`)) workspace.discard(sketch);
+  function describe({ edits, reverted = [], editedAtMs }: Sketch): string {
+    const names = (edits.length > 0 ? edits : reverted).map(([name]) => baseName(name));
+    return `${names.join(", ")}, ${edits.length > 0 ? "edited" : "reverted"} ${when.format(editedAtMs)}`;
   }
 </script>
 
-{#if watched || sketches.all.length > 0}
+{#if watched || listed.length > 0}
   <h2 class="title" id="own-scenes">Carry on</h2>
   <ul aria-labelledby="own-scenes">
     {#if watched}
@@ -22,20 +31,35 @@
         </button>
       </li>
     {/if}
-    {#each sketches.all as sketch (sketch.id)}
+    {#each listed as sketch (sketch.id)}
       <li>
         <button class="quiet open" onclick={() => workspace.openSketch(sketch)}>
           <strong>{sketch.title}</strong>
           <span class="muted">
-            {sketch.edits.map(([name]) => baseName(name)).join(", ")}, edited {when.format(sketch.editedAtMs)}
+            {describe(sketch)}
           </span>
         </button>
-        <button class="small quiet" aria-label="Discard the edits of {sketch.title}" onclick={() => discard(sketch)}>
+        <button
+          class="small quiet"
+          aria-label="Discard the edits of {sketch.title}"
+          onclick={() => (discarding = sketch)}
+        >
           Discard
         </button>
       </li>
     {/each}
   </ul>
+{/if}
+{#if discarding}
+  <Ask
+    title="Discard what you typed in {discarding.title}?"
+    verb="Discard edits"
+    isDestructive
+    onConfirm={() => workspace.discard(discarding!)}
+    onClose={() => (discarding = undefined)}
+  >
+    <p>This cannot be undone. Files that you saved stay.</p>
+  </Ask>
 {/if}
 
 <style>

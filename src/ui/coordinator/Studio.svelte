@@ -26,6 +26,13 @@
   const subject = $derived(farm.shownId ?? (workspace.view === "draft" && (draft.project ?? draft.heap)));
   const open = (files: Promise<PickedFile[]>): void => void workspace.openFiles(files);
 
+  /** Fields and the editor have their own undo. Anywhere else, it undoes Revert. */
+  function undo(event: KeyboardEvent): void {
+    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+    const isTaken = event.defaultPrevented || (event.composedPath()[0] as Element).matches(":read-write");
+    if (isUndo && !isTaken && workspace.undoRevert()) event.preventDefault();
+  }
+
   /** What was pressed often goes with the view that it was in, and a keyboard would have to start from the top. */
   const catchFocus: Attachment<HTMLElement> = (stage) => {
     $effect(() => {
@@ -35,6 +42,8 @@
     });
   };
 </script>
+
+<svelte:window onkeydown={undo} />
 
 <DropZone onDrop={open} />
 <div class="row spread top">
@@ -62,7 +71,7 @@
         {#key shown.job.id + shown.job.kernel}<JobView
             {farm}
             status={shown}
-            onEdit={(source: Source) => workspace.openSource(source)}
+            onEdit={(source: Source) => void workspace.openSource(source)}
           />{/key}
       {:else if farm.shownFolder}
         {#key farm.shownFolder.id}<FolderView {farm} folder={farm.shownFolder} />{/key}

@@ -1,17 +1,27 @@
 import type { Dialect, OpenedScene, OpenOptions } from "../../formats/index.ts";
-import { baseName, isJsonName, isModelName, isPanoramaName, isScriptName } from "../../formats/paths.ts";
+import { isJsonName, isModelName, isScriptName } from "../../formats/paths.ts";
 import type { Settings } from "../../scene/index.ts";
 import { Project } from "../editor/project.svelte.ts";
 import type { Source } from "../jobs/source.ts";
 import { startFolderThread } from "../jobs/threads.ts";
 import type { Playhead } from "../preview/playback.ts";
+import type { MovedView } from "../preview/steering.svelte.ts";
 import type { Refusal, SceneName } from "./opener-thread.ts";
 import { openAside, type Errand } from "./opener.ts";
-import { Order } from "./order.svelte.ts";
+import { Order, type Asked } from "./order.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
 import { Preference } from "./preference.svelte.ts";
 
 export type Choices = Pick<OpenOptions, "lenient" | "clip" | "camera" | "lampUnits" | "environment" | "scriptSeconds">;
+
+/** How the user has set a scene up, as plain data. */
+export interface Setup {
+  choices?: Choices;
+  asked?: Asked;
+  /** An opening with another environment does not tell. */
+  hasOwnSky?: boolean;
+}
+
 type Fit = Partial<Pick<Settings, "width" | "height" | "fps">>;
 
 /** Typing should not open the scene again for each key. */
@@ -43,8 +53,9 @@ export class Draft {
   isEditing = $state(false);
   /** Asks the editor to go to a message's line. */
   pointedAt = $state.raw<{ message: string }>();
-  /** Here, so that it outlasts the preview. */
+  /** These two are here so that they outlast the preview. */
   playhead = $state.raw<Playhead>({ seconds: 0 });
+  movedView = $state.raw<MovedView>();
   /** Whether a model has surroundings of its own to go back to. */
   hasOwnSky = $state(false);
   readonly order = new Order();
@@ -74,7 +85,7 @@ export class Draft {
   /** Whether the outcome is of the files and choices as they now stand. */
   readonly isCurrent = $derived(!this.isOpening && !this.refusal && !this.#needsFit);
 
-  #choices: Choices = {};
+  #choices = $state.raw<Choices>({});
   #aborter?: AbortController;
   #timer?: number;
 
@@ -83,33 +94,39 @@ export class Draft {
     $effect(() => void (this.#needsFit && this.#wantedFit && this.#reopenSoon()));
   }
 
-  /** What a job made now would come from. */
-  async source(): Promise<Source> {
-    const { asked } = this.order;
-    return { version: 1, choices: { ...this.#choices }, asked, snapshot: await this.project!.snapshot() };
+  get setup(): Setup {
+    return { choices: this.#choices, asked: this.order.asked, hasOwnSky: this.hasOwnSky };
   }
 
-  async open(project: Project, source?: Source): Promise<void> {
-    this.close();
-    if (source) this.order.restore(source.asked);
-    this.#choices = { ...source?.choices };
-    [this.project, this.heap] = [project, undefined];
-    this.isEditing = project.isEdited || source !== undefined;
-    await this.reopen();
+  /** What a job made now would come from. */
+  async source(): Promise<Source> {
+    return { version: 2, ...this.setup, snapshot: await this.project!.snapshot() };
+  }
+
+  /** Without a setup the scene has its own settings, but for what was typed while nothing was open. */
+  open(project: Project, setup: Setup = this.project || this.heap ? {} : this.#typedSetup): void {
+    this.close(setup);
+    this.project = project;
+    this.heap = undefined;
+    this.isEditing = project.isEdited || project.reverted.size > 0;
+    void this.reopen();
   }
 
   openFromHeap(index: number): void {
     const heap = this.heap!;
     const { name, sceneFile } = heap.scenes[index];
-    void this.open(new Project(filesOfScene(heap.files, index), { title: name, sceneFile }));
+    this.open(new Project(filesOfScene(heap.files, index), { title: name, sceneFile }), this.#typedSetup);
     this.heap = heap;
   }
 
-  close(): void {
+  /** The setup is for what is opened next. */
+  close({ choices = {}, asked, hasOwnSky = false }: Setup = {}): void {
     this.#stop();
-    this.order.reset();
-    this.project = this.refusal = this.pointedAt = undefined;
-    [this.readings, this.printed, this.#choices, this.#fit] = [[], [], {}, {}];
+    this.order.reset(asked);
+    this.project?.noteClosed();
+    this.project = this.refusal = this.pointedAt = this.movedView = undefined;
+    this.hasOwnSky = hasOwnSky;
+    [this.readings, this.printed, this.#choices, this.#fit] = [[], [], choices, {}];
     [this.playhead, this.isOpening] = [{ seconds: 0 }, false];
   }
 
@@ -118,13 +135,20 @@ export class Draft {
     this.#reopenSoon();
   }
 
+  revert(name: string): void {
+    this.project!.revert(name);
+    this.#reopenSoon();
+  }
+
+  undoRevert(name: string): void {
+    this.edit(name, this.project!.reverted.get(name)!);
+  }
+
   /** Takes textures and the like into the open scene. */
   addCompanions(files: PickedFile[]): Promise<void> {
     const project = this.project!;
-    const isNewSky = isModelName(project.sceneFile!) && files.some(({ name }) => isPanoramaName(name));
-    const names = files.map(({ name }) => baseName(name));
-    project.add(files, (name) => names.includes(baseName(name)) || (isNewSky && isPanoramaName(name)));
-    return this.reopen(isNewSky ? { environment: undefined } : {});
+    project.add(files);
+    return this.reopen(project.isNewSky(files.map(({ name }) => name)) ? { environment: undefined } : {});
   }
 
   pointAt(message: string): void {
@@ -140,7 +164,8 @@ export class Draft {
     const fit = (this.#fit = this.#wantedFit);
     [this.isOpening, this.printed] = [true, []];
     const { files, texts, sceneFile } = project;
-    const options = { ...Object.assign(this.#choices, changes), sceneFile, settings: fit };
+    this.#choices = { ...this.#choices, ...changes };
+    const options = { ...this.#choices, sceneFile, settings: fit };
     const onNews: Errand["onNews"] = (news) => {
       if (signal.aborted) return;
       if (news.type === "print") this.printed.push(news.line);
@@ -151,21 +176,25 @@ export class Draft {
     if ("scenes" in opening) return this.#offer(await files, opening.scenes);
     if ("refusal" in opening && this.#dropLostChoice(opening.refusal)) return this.reopen();
     this.isOpening = false;
-    project.keepWhatWasRead();
+    project.noteOpened();
     if ("readings" in opening) return this.#take(opening.readings, fit);
     this.refusal = opening.refusal;
     if (isFirst && project.placeOf(this.refusal.message)?.line) this.pointAt(this.refusal.message);
   }
 
+  get #typedSetup(): Setup {
+    return { asked: { typed: this.order.asked.typed } };
+  }
+
   /** A new export may no longer have the camera or the clip that was chosen. */
   #dropLostChoice({ message }: Refusal): boolean {
     const lost = (["camera", "clip"] as const).find((kind) => this.#choices[kind] && message.includes(`no ${kind} `));
-    if (lost) delete this.#choices[lost];
+    if (lost) this.#choices = { ...this.#choices, [lost]: undefined };
     return lost !== undefined;
   }
 
   #offer(files: PickedFile[], scenes: SceneName[]): void {
-    this.close();
+    this.close(this.#typedSetup);
     this.heap = { files, scenes };
   }
 

@@ -12,9 +12,10 @@ import { describeStoreFailure, FarmStore, type FarmKeys, type Job } from "../../
 import type { Folder } from "../jobs/folder.ts";
 import { Folders } from "../jobs/folders.svelte.ts";
 import { Notifier } from "../jobs/notifier.svelte.ts";
-import { keepSource, sourceOfCopy, sourceOfScene, type Source } from "../jobs/source.ts";
+import { keepSource, sourceOfCopy, sourceOfScene, upgradedSource, type Source } from "../jobs/source.ts";
 import { Release } from "../offline/release.svelte.ts";
 import { Machine } from "../shared/machine.ts";
+import { cacheWorkerFiles } from "../shared/worker-files.ts";
 import { Downloads } from "./downloads.svelte.ts";
 import { Listing } from "./listing.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
@@ -143,9 +144,10 @@ export class Farm {
   }
 
   withSourceOf(job: Job, use: (source: Source) => void): Promise<void> {
-    return this.#attempt(async () =>
-      use((await this.store.source(job.id)) ?? sourceOfScene(job, await this.#sceneOf(job))),
-    );
+    return this.#attempt(async () => {
+      const source = await this.store.source<Source>(job.id);
+      use(source ? upgradedSource(source, job) : sourceOfScene(job, await this.#sceneOf(job)));
+    });
   }
 
   frameStates(job: Job): Uint8Array {
@@ -240,6 +242,7 @@ export class Farm {
       admit(wire, fingerprints);
     });
     this.phase = "open";
+    if (!this.release.isOfflineReady) void cacheWorkerFiles();
   }
 
   #applyLocal(): void {

@@ -9,5 +9,11 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 export const inputOf = ({ name, content }: PickedFile): InputFile =>
   lazyFile(name, () => {
     if (content.size > FILE_LIMITS.fileBytes) throw new Error(`${name}: ${overLimit(FILE_LIMITS.fileBytes)}`);
-    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content));
+    try {
+      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content));
+    } catch (cause) {
+      if (!(cause instanceof DOMException)) throw cause;
+      // A browser lets a page read a picked file only as it was when it was picked.
+      throw new Error(`${name}: has changed or gone since it was picked. Open it again.`, { cause });
+    }
   });

@@ -4,9 +4,11 @@ import { messageOf } from "../../farm/errors.ts";
 import { findScene, isZipName, lazyFile, openScene, OpenSceneError } from "../../formats/index.ts";
 import type { InputFile, OpenedScene, OpenOptions } from "../../formats/index.ts";
 import { countScenes, splitScenes, type SceneGroup } from "../../formats/splitting.ts";
+import { withSettings } from "../../scene/index.ts";
 import { editableText, type Texts } from "../editor/texts.ts";
 import { inputOf } from "./input-file.ts";
 import type { PickedFile } from "./picked-files.ts";
+import { otherSide } from "./shape.ts";
 
 export interface Refusal {
   message: string;
@@ -37,9 +39,19 @@ export type SceneName = Pick<SceneGroup, "name" | "sceneFile">;
 /** The file as each dialect that it fits reads it, which is mostly one; or the scenes to choose from; or why neither. */
 export type Opening = { readings: OpenedScene[] } | { scenes: SceneName[] } | { refusal: Refusal };
 
+/** A width or a height alone scales the scene's own picture. */
+async function openInShape(files: InputFile[], options: OpenOptions): Promise<OpenedScene> {
+  const { width, height, ...settings } = options.settings ?? {};
+  if ((width === undefined) === (height === undefined)) return openScene(files, options);
+  const opened = await openScene(files, { ...options, settings });
+  const { document } = opened.scene;
+  const size = { width, height, ...otherSide(document.settings, { width, height }) };
+  return { ...opened, scene: { ...opened.scene, document: withSettings(document, size) } };
+}
+
 async function readingsOf(files: InputFile[], options: OpenOptions): Promise<OpenedScene[]> {
-  const first = await openScene(files, options);
-  return first.otherDialect ? [first, await openScene(files, { ...options, dialect: first.otherDialect })] : [first];
+  const first = await openInShape(files, options);
+  return first.otherDialect ? [first, await openInShape(files, { ...options, dialect: first.otherDialect })] : [first];
 }
 
 async function locate(

@@ -4,6 +4,7 @@ import type { Pose } from "../../scene/pose.ts";
 import type { TileFormat } from "../../../worker/index.ts";
 import { messageOf } from "../../farm/errors.ts";
 import { changesOf, PRESET_KEYS, type Preset } from "./presets.ts";
+import { otherSide } from "./shape.ts";
 
 /** An emptied number field gives null. */
 type Typed = { [Key in keyof Settings]?: Settings[Key] | null };
@@ -13,6 +14,8 @@ const NOT_APPLYING: Record<Settings["integrator"], string[]> = {
   whitted: ["denoise", "shutter"],
   flat: ["denoise", "shutter", "samples", "tonemap", "exposure"],
 };
+
+const NO_TURNTABLE = { isOn: false, seconds: 4 };
 
 const describeFault = (error: unknown): string =>
   error instanceof InvalidSceneError
@@ -33,7 +36,7 @@ export class Order {
   frameList = $state("");
   /** A view from the preview, in place of the scene's camera. */
   camera = $state.raw<Pose["camera"]>();
-  turntable = $state({ isOn: false, seconds: 4 });
+  turntable = $state({ ...NO_TURNTABLE });
   keepsHalves = $state(false);
   keepsOnlyVideo = $state(false);
   isExact = $state(false);
@@ -43,14 +46,17 @@ export class Order {
   readonly isStill = $derived(this.own !== undefined && frameCount(this.own) === 1);
   readonly isAnimated = $derived(this.own !== undefined && (!this.isStill || this.turntable.isOn));
   readonly #presetChanges = $derived(this.own ? changesOf(this.#preset, this.own) : {});
-  /** The settings that hold where nothing is typed. */
-  readonly base = $derived(this.own && { ...this.own, ...this.#presetChanges });
-  readonly changes = $derived.by((): Partial<Settings> => {
+  readonly #given = $derived.by((): Partial<Settings> => {
     // A control that an edit of the scene has hidden must not go on acting.
     const hidden = NOT_APPLYING[this.own?.integrator ?? "path"];
-    const given = Object.entries(this.typed).filter(([key, value]) => value != null && !hidden.includes(key));
-    return { ...this.#presetChanges, ...Object.fromEntries(given) };
+    return Object.fromEntries(
+      Object.entries(this.typed).filter(([key, value]) => value != null && !hidden.includes(key)),
+    );
   });
+  readonly #implied = $derived({ ...this.#presetChanges, ...(this.own && otherSide(this.own, this.#given)) });
+  /** The settings that hold where nothing is typed. */
+  readonly base = $derived(this.own && { ...this.own, ...this.#implied });
+  readonly changes: Partial<Settings> = $derived({ ...this.#implied, ...this.#given });
 
   /** None, once a typed value departs from it. */
   get preset(): Preset | undefined {
@@ -63,25 +69,23 @@ export class Order {
     for (const key of PRESET_KEYS) delete this.typed[key];
   }
 
-  /** For another scene. What was typed before any was open is kept. */
-  reset(): void {
-    if (this.own) this.typed = {};
-    this.own = this.camera = undefined;
-    this.#preset = "own";
-    this.frameList = "";
-    this.keepsOnlyVideo = false;
-  }
-
   get asked(): Asked {
     const { typed, frameList, camera, turntable, keepsHalves, keepsOnlyVideo, isExact } = this;
     const live = $state.snapshot({ typed, turntable });
     return { preset: this.#preset, ...live, frameList, camera, keepsHalves, keepsOnlyVideo, isExact };
   }
 
-  /** In place of all that was asked before. */
-  restore({ preset = "own", ...asked }: Asked = {}): void {
-    const turntable = { ...this.turntable, isOn: false };
-    Object.assign(this, { typed: {}, turntable, keepsHalves: false, isExact: false }, asked);
+  /** For another scene, of which nothing is asked but this. */
+  reset({ preset = "own", ...asked }: Asked = {}): void {
+    const nothing: Required<Omit<Asked, "preset" | "camera">> = {
+      typed: {},
+      frameList: "",
+      turntable: { ...NO_TURNTABLE },
+      keepsHalves: false,
+      keepsOnlyVideo: false,
+      isExact: false,
+    };
+    Object.assign(this, nothing, { own: undefined, camera: undefined }, asked);
     this.#preset = preset;
   }
 

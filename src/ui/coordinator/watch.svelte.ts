@@ -23,8 +23,8 @@ function takeKeyFromAddress(): boolean {
 const cameWithKey = takeKeyFromAddress();
 
 interface Listener {
-  /** Gives the edits of this scene that were being made before the page was reloaded, if any. */
-  adopt(sceneFile?: string): Promise<Project | undefined>;
+  /** Gives the project of this scene that is already open, as after a reload. */
+  adopt(info: WatchInfo): Promise<Project | undefined>;
   /** `isAsked` says that the user has just opened the printed address. */
   onScene(project: Project, isAsked: boolean): void;
 }
@@ -35,12 +35,21 @@ export class Watch {
   /** Why the server cannot read the scene just now. */
   problem = $state<string>();
   #blobs: Record<string, Blob> = {};
+  #latest?: Pick<WatchInfo, "origin" | "sceneFile"> & { files: PickedFile[] };
   #aborter?: AbortController;
 
   constructor(private readonly listener: Listener) {
     addEventListener("hashchange", () => takeKeyFromAddress() && this.#start(true));
     addEventListener("storage", ({ key, newValue }) => key === STORED_KEY && newValue && this.#start(true));
     this.#start(cameWithKey);
+  }
+
+  /** If a job's project came from the files that are being followed, it takes their latest save and all later ones. */
+  async followIn(project: Project): Promise<void> {
+    const latest = this.#latest;
+    if (!this.project || !latest || this.state === "off" || project.origin !== latest.origin) return;
+    this.project = project;
+    await project.replace(latest.files, latest.sceneFile);
   }
 
   #start(isAsked: boolean): void {
@@ -81,7 +90,8 @@ export class Watch {
     this.state = isAsked || this.project ? "refused" : "off";
   }
 
-  async #take({ files, sceneFile, problem }: WatchInfo, init: RequestInit, isAsked: boolean): Promise<void> {
+  async #take(info: WatchInfo, init: RequestInit, isAsked: boolean): Promise<void> {
+    const { files, sceneFile, origin, problem } = info;
     this.problem = problem;
     if (problem) return;
     const fetched = files.map(async ({ name, hash }): Promise<PickedFile> => {
@@ -93,9 +103,12 @@ export class Watch {
     const picked = await Promise.all(fetched);
     this.#blobs = Object.fromEntries(files.map(({ hash }, at) => [hash, picked[at].content]));
     const isFirst = !this.project;
-    const known = this.project ?? (await this.listener.adopt(sceneFile));
+    const known = this.project ?? (await this.listener.adopt(info));
+    const project = known ?? new Project(Promise.resolve(picked), { sceneFile });
+    project.origin = origin;
+    this.project = project;
+    this.#latest = { files: picked, sceneFile, origin };
     await known?.replace(picked, sceneFile);
-    this.project = known ?? new Project(Promise.resolve(picked), { sceneFile });
-    this.listener.onScene(this.project, isAsked && isFirst);
+    this.listener.onScene(project, isAsked && isFirst);
   }
 }

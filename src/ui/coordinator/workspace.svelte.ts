@@ -1,12 +1,12 @@
 import { isCompanionName } from "../../formats/paths.ts";
 import { Project } from "../editor/project.svelte.ts";
-import { sketches, type Sketch } from "../editor/sketches.svelte.ts";
+import { holdsTyping, sketches, type Sketch } from "../editor/sketches.svelte.ts";
 import type { Source } from "../jobs/source.ts";
 import { JOB_EXTENSION } from "./downloads.svelte.ts";
 import { Draft } from "./draft.svelte.ts";
 import type { Farm } from "./farm.svelte.ts";
 import type { PickedFile } from "./picked-files.ts";
-import { Preference } from "./preference.svelte.ts";
+import { readSession, writeSession, type Session } from "./session.ts";
 import { Watch } from "./watch.svelte.ts";
 
 type View = "draft" | "examples";
@@ -17,21 +17,21 @@ export class Workspace {
   /** What is on show when no job is. */
   view = $state<View>("examples");
   readonly watch: Watch;
-  readonly #lastSketch = new Preference<string>("sketch");
+  #isRestored = $state(false);
 
   /** Make it in a component, once the farm is open. */
   constructor(private readonly farm: Farm) {
-    const restoring = this.#restore();
+    const restoring = this.#restore().finally(() => (this.#isRestored = true));
     this.watch = new Watch({
-      adopt: async (sceneFile) => {
+      adopt: async ({ sceneFile, origin }) => {
         const restored = await restoring;
+        if (this.draft.project?.origin === origin) return this.draft.project;
         return restored?.isEdited && restored.sceneFile === sceneFile ? restored : undefined;
       },
       onScene: (project, isAsked) => this.#follow(project, isAsked),
     });
     $effect(() => {
-      const { project } = this.draft;
-      if (project) this.#lastSketch.value = project.id;
+      if (this.#isRestored) writeSession(this.#session);
     });
   }
 
@@ -42,7 +42,7 @@ export class Workspace {
 
   openProject(project: Project): void {
     this.show("draft");
-    if (project !== this.draft.project) void this.draft.open(project);
+    if (project !== this.draft.project) this.draft.open(project);
   }
 
   async openFiles(files: Promise<PickedFile[]>): Promise<void> {
@@ -61,25 +61,58 @@ export class Workspace {
     this.openProject(live ?? Project.of(sketch));
   }
 
-  openSource(source: Source): void {
+  async openSource(source: Source): Promise<void> {
+    const project = Project.restored(Promise.resolve(source.snapshot.files), source.snapshot);
+    await this.watch.followIn(project);
     this.show("draft");
-    void this.draft.open(Project.restored(Promise.resolve(source.snapshot.files), source.snapshot), source);
+    this.draft.open(project, source);
+    this.draft.isEditing = true;
   }
 
-  discard({ id }: Sketch): void {
-    for (const project of [this.draft.project, this.watch.project]) if (project?.id === id) project.dropEdits();
+  closeScene(): void {
+    this.draft.close();
+    this.show("examples");
+  }
+
+  /** Undoes the open scene's latest Revert, and tells whether there was one. */
+  undoRevert(): boolean {
+    const name = [...(this.draft.project?.reverted.keys() ?? [])].at(-1);
+    if (name === undefined) return false;
+    this.draft.undoRevert(name);
+    this.draft.isEditing = true;
+    this.show("draft");
+    return true;
+  }
+
+  discard({ id }: Sketch): Promise<void> {
+    const projects = [this.draft.project, this.watch.project];
     if (this.draft.project?.id === id) this.draft.close();
-    void sketches.discard(id);
+    for (const project of projects) if (project?.id === id) project.dropEdits();
+    return sketches.discard(id);
   }
 
-  /** Picks up where the user was typing. */
+  get #session(): Session | undefined {
+    const { project, setup, isEditing, playhead, movedView } = this.draft;
+    const isOnShow = this.view === "draft" && this.farm.shownId === undefined;
+    return project && { sketchId: project.id, ...setup, isOnShow, isEditing, playhead, movedView };
+  }
+
+  /** Opens the scene that was open when the page was left, as it was set up. */
   async #restore(): Promise<Project | undefined> {
-    const id = this.#lastSketch.value;
+    const session = readSession();
     await sketches.loading;
-    const sketch = sketches.all.find((kept) => kept.id === id);
-    if (!sketch || this.draft.project) return undefined;
+    const stored = sketches.all;
+    const last = stored.find(({ id }) => id === session?.sketchId);
+    // The page may have been left before the files were stored.
+    const isWhole = last && (holdsTyping(last) || (await sketches.filesOf(last.id)));
+    const sketch = isWhole && !this.draft.project && !this.draft.heap ? last : undefined;
+    for (const other of stored) if (other !== sketch && !holdsTyping(other)) void sketches.discard(other.id);
+    if (!session || !sketch) return undefined;
     const project = Project.of(sketch);
-    this.#openUnasked(project);
+    const { isEditing, playhead, movedView } = session;
+    this.draft.open(project, session);
+    Object.assign(this.draft, { isEditing, playhead, movedView });
+    if (session.isOnShow) this.#showUnasked();
     return project;
   }
 
@@ -87,12 +120,14 @@ export class Workspace {
     const isOpen = project === this.draft.project;
     if (isOpen) void this.draft.reopen();
     if (isAsked) this.openProject(project);
-    else if (!this.draft.project && !this.draft.heap) this.#openUnasked(project);
+    else if (!this.draft.project && !this.draft.heap) {
+      this.draft.open(project);
+      this.#showUnasked();
+    }
   }
 
   /** A job that is running keeps the stage. */
-  #openUnasked(project: Project): void {
-    void this.draft.open(project);
+  #showUnasked(): void {
     this.view = "draft";
     if (!this.farm.jobs.some(({ state }) => state === "running")) this.farm.shownId = undefined;
   }

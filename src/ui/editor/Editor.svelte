@@ -1,10 +1,15 @@
+<script lang="ts" module>
+  /** Undo reaches back past a visit to another view, for as long as the project lives. */
+  const pasts = new WeakMap<Project, Pasts>();
+</script>
+
 <script lang="ts">
   import { untrack } from "svelte";
   import type { Attachment } from "svelte/attachments";
   import { baseName } from "../../formats/paths.ts";
   import type { Draft } from "../coordinator/draft.svelte.ts";
   import { saveBlob } from "../offline/save.ts";
-  import { CodeView } from "./code-view.ts";
+  import { CodeView, type Pasts } from "./code-view.ts";
   import type { Project } from "./project.svelte.ts";
   import type { Remark } from "./remarks.ts";
 
@@ -26,8 +31,9 @@
   }
 
   const edit: Attachment<HTMLElement> = (host) => {
-    const view = new CodeView(host, { onEdit: (name, text) => draft.edit(name, text), onSave: save });
-    $effect(() => void (text !== undefined && view.show(name, text)));
+    const shown = untrack(() => project);
+    const view = new CodeView(host, { onEdit: (name, text) => draft.edit(name, text), onSave: save }, pasts.get(shown));
+    $effect(() => void (text !== undefined && view.show(name, text, shown.reverted.get(name))));
     $effect(() => view.remark(remarks));
     $effect(() => {
       const { pointedAt } = draft;
@@ -38,7 +44,7 @@
       view.goTo(mark);
       draft.pointedAt = undefined;
     });
-    return () => view.destroy();
+    return () => pasts.set(shown, view.destroy());
   };
 </script>
 
@@ -53,22 +59,17 @@
     {:else}
       <span class="file">{baseName(name ?? "")}</span>
     {/if}
-    {#if project.edits.has(name)}
-      <button
-        class="small quiet"
-        title="Undo brings the edits back"
-        onclick={() => draft.edit(name, project.originalOf(name)!)}
-      >
-        Revert
+    {#if project.edits.has(name) || project.reverted.has(name)}
+      {const isEdited = $derived(project.edits.has(name))}
+      <button class="small quiet" onclick={() => (isEdited ? draft.revert(name) : draft.undoRevert(name))}>
+        {isEdited ? "Revert" : "Undo revert"}
       </button>
     {/if}
     <button class="small" onclick={save}>Save file</button>
   </div>
   <div class="code" {@attach edit}></div>
   {#if project.keeping === "failed"}
-    <p class="notice error" role="alert">
-      This browser could not store the edited scene. Save the file before you leave.
-    </p>
+    <p class="notice error" role="alert">This browser could not store the scene. Save any edits before you leave.</p>
   {:else}
     <p class="muted">
       {#if !project.isEdited}

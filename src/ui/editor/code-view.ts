@@ -1,5 +1,5 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
@@ -13,6 +13,11 @@ import { rangeOf, remarksUnderLines, showing, type Remark } from "./remarks.ts";
 import { theme } from "./theme.ts";
 
 const FROM_OUTSIDE = Annotation.define<true>();
+
+const SAVED_FIELDS = { history: historyField };
+
+/** By file name, the text, caret and undo history as a view left them. */
+export type Pasts = ReadonlyMap<string, unknown>;
 
 interface Listeners {
   onEdit: (name: string, text: string) => void;
@@ -38,18 +43,22 @@ export class CodeView {
   constructor(
     host: HTMLElement,
     private readonly listeners: Listeners,
+    private readonly pasts: Pasts = new Map(),
   ) {
     // In a shadow root CodeMirror adopts a style sheet. Elsewhere it adds a <style>, which the page's policy forbids.
     const root = host.attachShadow({ mode: "open" });
     this.#view = new EditorView({ parent: root, root });
   }
 
-  /** A text that differs from the one on show replaces it, in a step that can be undone. */
-  show(name: string, text: string): void {
+  /**
+   * A text that differs from the one on show replaces it, in a step that can be undone. A file that has no history yet
+   * starts from `earlier`.
+   */
+  show(name: string, text: string, earlier = text): void {
     const view = this.#view;
     if (name !== this.#name) {
       if (this.#name !== undefined) this.#others.set(this.#name, view.state);
-      view.setState(this.#others.get(name) ?? this.#stateOf(name, text));
+      view.setState(this.#others.get(name) ?? this.#stateOf(name, earlier));
       this.#name = name;
     }
     this.#lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
@@ -73,8 +82,12 @@ export class CodeView {
     this.#view.focus();
   }
 
-  destroy(): void {
+  /** Gives what a later view needs to go on from here. */
+  destroy(): Pasts {
+    if (this.#name !== undefined) this.#others.set(this.#name, this.#view.state);
     this.#view.destroy();
+    const saved = [...this.#others].map(([name, state]): [string, unknown] => [name, state.toJSON(SAVED_FIELDS)]);
+    return new Map([...this.pasts, ...saved]);
   }
 
   /** Tab is left to move the focus, so that a keyboard is never trapped. */
@@ -96,6 +109,7 @@ export class CodeView {
         this.listeners.onEdit(name, state.doc.sliceString(0, state.doc.length, this.#lineEnd));
       }),
     ];
-    return EditorState.create({ doc, extensions });
+    const past = this.pasts.get(name);
+    return past ? EditorState.fromJSON(past, { extensions }, SAVED_FIELDS) : EditorState.create({ doc, extensions });
   }
 }

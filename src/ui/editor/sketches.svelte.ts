@@ -1,6 +1,8 @@
-// Edited scenes, kept in this browser until the user discards them.
+// Scenes that this browser keeps: edited ones until the user discards them, and the open one until it is closed.
 import { createStore, del, get, set, values } from "idb-keyval";
 import type { PickedFile } from "../coordinator/picked-files.ts";
+
+type TextList = [name: string, text: string][];
 
 export interface Sketch {
   version: 1;
@@ -8,47 +10,51 @@ export interface Sketch {
   title: string;
   sceneFile: string;
   editedAtMs: number;
-  originals: [name: string, text: string][];
-  edits: [name: string, text: string][];
+  originals: TextList;
+  edits: TextList;
+  /** Edits that Revert has taken back, the latest last. */
+  reverted?: TextList;
+  /** The names of the files that were added in the page. */
+  added?: string[];
+  /** Names the files on the server's disk that it came from, if it did. */
+  origin?: string;
 }
 
 /** Apart, so that a list does not load the files, and typing does not write them. */
 const TEXTS = createStore("tabfarm-sketches", "texts");
 const FILES = createStore("tabfarm-sketch-files", "files");
 
+/** Whether it holds something that was typed, and is not only kept for being open. */
+export const holdsTyping = ({ edits, reverted = [] }: Sketch): boolean => edits.length + reverted.length > 0;
+
+const latestFirst = (all: Sketch[]): Sketch[] => all.toSorted((a, b) => b.editedAtMs - a.editedAtMs);
+
 class Sketches {
   /** The latest first. */
   all = $state.raw<Sketch[]>([]);
-  /** A browser that forbids storage has none, which the first edit will say. */
+  /** A browser that forbids storage has none, which the first scene will say. */
   readonly loading = values<Sketch>(TEXTS).then(
-    (stored) => void (this.all = stored.sort((a, b) => b.editedAtMs - a.editedAtMs)),
+    (stored) => void (this.all = latestFirst(stored)),
     () => {},
   );
-  /** Leaving the page now would lose what was typed in these. */
-  #unstored: Record<string, Sketch> = {};
 
-  constructor() {
-    addEventListener("beforeunload", (event) => Object.keys(this.#unstored).length > 0 && event.preventDefault());
+  keep(sketch: Sketch): Promise<void> {
+    this.all = latestFirst([sketch, ...this.all.filter(({ id }) => id !== sketch.id)]);
+    return set(sketch.id, sketch, TEXTS);
   }
 
-  async keep(sketch: Sketch): Promise<void> {
-    this.all = [sketch, ...this.all.filter(({ id }) => id !== sketch.id)];
-    this.#unstored[sketch.id] = sketch;
-    await set(sketch.id, sketch, TEXTS);
-    if (this.#unstored[sketch.id] === sketch) delete this.#unstored[sketch.id];
+  /** Gives the stored copies. Unlike a picked file, they can still be read after it has changed on disk. */
+  async keepFiles(id: string, files: PickedFile[]): Promise<PickedFile[]> {
+    await set(id, files, FILES);
+    return (await this.filesOf(id)) ?? files;
   }
 
-  keepFiles(id: string, files: PickedFile[]): Promise<void> {
-    return set(id, files, FILES);
-  }
-
-  async filesOf(id: string): Promise<PickedFile[]> {
-    return (await get<PickedFile[]>(id, FILES).catch(() => undefined)) ?? [];
+  filesOf(id: string): Promise<PickedFile[] | undefined> {
+    return get<PickedFile[]>(id, FILES).catch(() => undefined);
   }
 
   async discard(id: string): Promise<void> {
     this.all = this.all.filter((sketch) => sketch.id !== id);
-    delete this.#unstored[id];
     await Promise.all([TEXTS, FILES].map((store) => del(id, store)));
   }
 }

@@ -12,6 +12,7 @@
   import type { Scene } from "../../scene/index.ts";
   import type { Job } from "../../store/index.ts";
   import type { Farm } from "../coordinator/farm.svelte.ts";
+  import { otherSide } from "../coordinator/shape.ts";
   import Ask from "./Ask.svelte";
 
   const { farm, job, scene, onClose }: { farm: Farm; job: Job; scene: Scene; onClose: () => void } = $props();
@@ -25,7 +26,7 @@
     })),
   );
   /** A model is framed, and a script laid out, for one shape of picture. */
-  const height = $derived(Math.max(1, Math.round((copy.width * job.height) / job.width)));
+  const height = $derived(otherSide(job, { width: copy.width }).height);
 
   async function queue(): Promise<void> {
     const document = withSettings(scene.document, { width: copy.width, height, samples: copy.samples });

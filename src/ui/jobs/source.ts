@@ -1,7 +1,6 @@
 import { formatFrameList, type Scene } from "../../scene/index.ts";
 import type { FarmStore, Job } from "../../store/index.ts";
-import type { Choices } from "../coordinator/draft.svelte.ts";
-import type { Asked } from "../coordinator/order.svelte.ts";
+import type { Setup } from "../coordinator/draft.svelte.ts";
 import { sizeOf } from "../coordinator/picked-files.ts";
 import type { Snapshot } from "../editor/project.svelte.ts";
 
@@ -9,11 +8,16 @@ import type { Snapshot } from "../editor/project.svelte.ts";
 const MOST_SOURCE_BYTES = 2 ** 26;
 
 /** What a job was made from, so that it can be edited and made again. */
-export interface Source {
-  version: 1;
+export interface Source extends Setup {
+  version: 1 | 2;
   snapshot: Snapshot;
-  choices?: Choices;
-  asked?: Asked;
+}
+
+/** In version 1, a width or height that was typed alone left the other side as it was. The job's own size says the same. */
+export function upgradedSource(source: Source, { width, height }: Job): Source {
+  const { typed = {} } = source.asked ?? {};
+  if (source.version > 1 || (typed.width == null && typed.height == null)) return source;
+  return { ...source, version: 2, asked: { ...source.asked, typed: { ...typed, width, height } } };
 }
 
 /** A source that is too large, has changed on disk or finds no room is not kept, and the job's own scene stands in. */
@@ -40,7 +44,7 @@ export function sourceOfScene(job: Job, { document, files }: Scene): Source {
   const picked = contents.map(([name, part]) => ({ name, content: new Blob([part]) }));
   const { numbers = [], format, keepsOnlyVideo = false, isExact = false } = job;
   return {
-    version: 1,
+    version: 2,
     snapshot: { title: job.name, sceneFile, originals: [], edits: [], files: picked },
     asked: { frameList: formatFrameList(numbers), keepsHalves: format === "both", keepsOnlyVideo, isExact },
   };

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { sha256 } from "@noble/hashes/sha2.js";
+  import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
   import { untrack } from "svelte";
   import type { Attachment } from "svelte/attachments";
   import { devicePixelRatio } from "svelte/reactivity/window";
@@ -12,7 +14,7 @@
   import { shotOf } from "./shots.ts";
   import type { Sources } from "./sources.svelte.ts";
   import Status from "./Status.svelte";
-  import { Steering } from "./steering.svelte.ts";
+  import { Steering, type ViewKeeper } from "./steering.svelte.ts";
   import { Surface } from "./surface.ts";
   import { Timeline, type PlayheadKeeper } from "./timeline.svelte.ts";
   import Transport from "./Transport.svelte";
@@ -20,7 +22,7 @@
   interface Props {
     scene: Scene;
     sources: Sources;
-    keeper: PlayheadKeeper;
+    keeper: PlayheadKeeper & ViewKeeper;
     /** Whether a job needs this machine's cores. */
     isSparing: boolean;
     /** Whether the scene's camera is one that came from `onCamera`. */
@@ -48,7 +50,14 @@
   );
   const jobShot = $derived(shotOf(scene.document, timeline.frame, shownWidth * (devicePixelRatio.current ?? 1)));
   const jobView = (): Promise<View> | undefined => sources.cpu?.threads[0].ask((service) => service.viewOf(jobShot));
-  const steering = new Steering(jobView, () => aspect);
+  // Opening a file again gives an equal camera. An animated one can be large, and the key is stored with each move.
+  const cameraKey = $derived(bytesToHex(sha256(utf8ToBytes(JSON.stringify(camera)))));
+  const steering = new Steering(
+    untrack(() => keeper),
+    () => cameraKey,
+    jobView,
+    () => aspect,
+  );
   const shot = $derived(steering.view ? { ...jobShot, camera: cameraOf(steering.view) } : jobShot);
   const hasRays = $derived(settings.integrator !== "flat");
   /** The pixel that is being explained. Its rays belong to one scene and one frame. */
@@ -63,9 +72,6 @@
     Home: () => steering.reset(),
   };
 
-  // Another camera for the job is one that the user wants to see. Opening a file again gives equal ones.
-  const cameraKey = $derived(JSON.stringify(camera));
-  $effect.pre(() => void (cameraKey && steering.reset()));
   $effect.pre(() => {
     if (isSeen) sources.load(scene, isSparing);
   });

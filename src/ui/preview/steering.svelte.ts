@@ -2,16 +2,37 @@ import type { View } from "../../../worker/preview/index.ts";
 import type { Moves } from "./gestures.ts";
 import { orbited, panned, zoomed, type Drag } from "./orbit.ts";
 
+export interface MovedView {
+  view: View;
+  /** Of the job's camera when the view was moved. With another camera, that is the one that the user wants to see. */
+  cameraKey: string;
+}
+
+/** Holds the moved view as state, for longer than a preview lasts. */
+export interface ViewKeeper {
+  movedView?: MovedView;
+}
+
 /** The view that the user has moved to, if any. */
 export class Steering implements Moves {
-  view = $state.raw<View>();
-  #start?: Promise<View | undefined>;
+  #start?: { cameraKey: string; view?: Promise<View | undefined> };
 
   constructor(
+    private readonly keeper: ViewKeeper,
+    private readonly cameraKey: () => string,
     /** The job's camera as it stands now. There is none while the scene loads. */
     private readonly findStart: () => Promise<View> | undefined,
     private readonly aspect: () => number,
   ) {}
+
+  get view(): View | undefined {
+    const { movedView } = this.keeper;
+    return movedView && movedView.cameraKey === this.cameraKey() ? movedView.view : undefined;
+  }
+
+  set view(view: View | undefined) {
+    this.keeper.movedView = view && { view, cameraKey: this.cameraKey() };
+  }
 
   orbit(drag: Drag): void {
     void this.#move((view) => orbited(view, drag));
@@ -31,10 +52,13 @@ export class Steering implements Moves {
 
   /** Moves that come before a thread has found the pivot wait for it, in order. */
   async #move(change: (view: View) => View): Promise<void> {
-    const start = (this.#start ??= this.findStart()?.catch(() => undefined));
-    const first = await start;
-    if (start !== this.#start) return;
+    const cameraKey = this.cameraKey();
+    if (this.#start?.cameraKey !== cameraKey)
+      this.#start = { cameraKey, view: this.findStart()?.catch(() => undefined) };
+    const start = this.#start;
+    const first = await start.view;
+    if (start !== this.#start || cameraKey !== this.cameraKey()) return;
     if (first) this.view = change(this.view ?? first);
-    else this.reset();
+    else this.#start = undefined;
   }
 }
