@@ -20,6 +20,7 @@ const READ_EXTENSIONS = [
   "KHR_animation_pointer",
   "KHR_draco_mesh_compression",
   "KHR_lights_punctual",
+  "KHR_materials_pbrSpecularGlossiness",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
   "KHR_texture_transform",

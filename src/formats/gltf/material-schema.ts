@@ -5,6 +5,7 @@ import type { IndexOf } from "./schema.ts";
 
 const factor = (usual: number) => v.optional(number, usual);
 const tint = (usual: number) => v.optional(vector, [usual, usual, usual]);
+const colorAndAlpha = v.optional(v.strictTuple([number, number, number, number], "must be four numbers"), [1, 1, 1, 1]);
 const uvSet = whole(0, 255);
 const transform = v.object({
   offset: v.optional(pair, [0, 0]),
@@ -28,11 +29,18 @@ export type TextureUse = v.InferOutput<ReturnType<typeof textureSchema>>;
 export function materialSchema(index: IndexOf) {
   const texture = v.optional(textureSchema(index));
   const core = v.object({
-    baseColorFactor: v.optional(v.strictTuple([number, number, number, number], "must be four numbers"), [1, 1, 1, 1]),
+    baseColorFactor: colorAndAlpha,
     baseColorTexture: texture,
     metallicFactor: factor(1),
     roughnessFactor: factor(1),
     metallicRoughnessTexture: texture,
+  });
+  const specularGlossiness = v.object({
+    diffuseFactor: colorAndAlpha,
+    diffuseTexture: texture,
+    specularFactor: tint(1),
+    glossinessFactor: factor(1),
+    specularGlossinessTexture: texture,
   });
   const specular = v.object({
     specularFactor: factor(1),
@@ -61,6 +69,7 @@ export function materialSchema(index: IndexOf) {
   const extensions = v.object({
     KHR_materials_emissive_strength: v.optional(v.object({ emissiveStrength: factor(1) }), {}),
     KHR_materials_ior: v.optional(v.object({ ior: factor(1.5) }), {}),
+    KHR_materials_pbrSpecularGlossiness: v.optional(specularGlossiness),
     KHR_materials_specular: v.optional(specular, {}),
     KHR_materials_transmission: v.optional(
       v.object({ transmissionFactor: factor(0), transmissionTexture: texture }),

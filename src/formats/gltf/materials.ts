@@ -9,6 +9,7 @@ import type { Motion } from "./motion.ts";
 import { DEGREES_A_RADIAN, type GltfMaterial } from "./schema.ts";
 
 type Channel = "r" | "g" | "b" | "a";
+type SpecularGlossiness = NonNullable<GltfMaterial["extensions"]["KHR_materials_pbrSpecularGlossiness"]>;
 
 export interface Look {
   material: PhysicalInput;
@@ -113,24 +114,50 @@ class MaterialReader {
     const { written } = this;
     const own = new Part(this, this.pointer, written);
     const core = new Part(this, `${this.pointer}/pbrMetallicRoughness`, written.pbrMetallicRoughness);
-    const isOpaque = written.alphaMode === "OPAQUE";
-    const surface = {
-      type: "physical",
-      color: core.tint("baseColorFactor"),
-      opacity: isOpaque ? 1 : mapped(core.at<number[]>("baseColorFactor"), (parts) => clampedTo(0, 1)(parts[3])),
-      vertexAlpha: !isOpaque,
-      opacityCutoff: written.alphaMode === "MASK" ? own.amount("alphaCutoff", Infinity) : undefined,
-      doubleSided: written.doubleSided,
-      maps: {
-        color: core.image("baseColorTexture"),
-        opacity: isOpaque ? undefined : core.channel("baseColorTexture", "a"),
-      },
-    } satisfies PhysicalInput;
+    const fields = written.extensions.KHR_materials_pbrSpecularGlossiness;
+    // Beside this extension, metallic-roughness is only a fallback.
+    const glossy = fields && new Part(this, `${this.pointer}/extensions/KHR_materials_pbrSpecularGlossiness`, fields);
+    const surface = glossy
+      ? this.surface(own, glossy, "diffuseFactor", "diffuseTexture")
+      : this.surface(own, core, "baseColorFactor", "baseColorTexture");
     if (written.extensions.KHR_materials_unlit) return { ...surface, unlit: true };
-    const base = {
+    const layers: Partial<PhysicalInput>[] = [
+      { normalMap: own.normals("normalTexture") },
+      glossy ? specularGlossiness(glossy) : this.metallicRoughness(core),
+      this.emission(own),
+      ...(glossy ? [] : [this.specular(), this.glass()]),
+      this.clearcoat(),
+      this.sheen(),
+    ];
+    return layers.reduce<PhysicalInput>(
+      (all, layer) => ({ ...all, ...layer, maps: { ...all.maps, ...layer.maps } }),
+      surface,
+    );
+  }
+
+  private surface<Fields extends object>(
+    own: Part<GltfMaterial>,
+    part: Part<Fields>,
+    factor: keyof Fields & string,
+    texture: keyof Fields & string,
+  ): PhysicalInput {
+    const { alphaMode, doubleSided } = this.written;
+    const isOpaque = alphaMode === "OPAQUE";
+    return {
+      type: "physical",
+      color: part.tint(factor),
+      opacity: isOpaque ? 1 : mapped(part.at<number[]>(factor), (parts) => clampedTo(0, 1)(parts[3])),
+      vertexAlpha: !isOpaque,
+      opacityCutoff: alphaMode === "MASK" ? own.amount("alphaCutoff", Infinity) : undefined,
+      doubleSided,
+      maps: { color: part.image(texture), opacity: isOpaque ? undefined : part.channel(texture, "a") },
+    };
+  }
+
+  private metallicRoughness(core: Part<GltfMaterial["pbrMetallicRoughness"]>): Partial<PhysicalInput> {
+    return {
       metallic: core.amount("metallicFactor"),
       roughness: core.amount("roughnessFactor"),
-      normalMap: own.normals("normalTexture"),
       ior: mapped(this.extension("KHR_materials_ior").at<number>("ior"), (ior) =>
         clampedTo(1, HIGHEST_IOR)(ior || Infinity),
       ),
@@ -139,11 +166,6 @@ class MaterialReader {
         roughness: core.channel("metallicRoughnessTexture", "g"),
       },
     };
-    const layers = [surface, base, this.emission(own), this.specular(), this.glass(), this.clearcoat(), this.sheen()];
-    return layers.reduce<PhysicalInput>(
-      (all, layer) => ({ ...all, ...layer, maps: { ...all.maps, ...layer.maps } }),
-      surface,
-    );
   }
 
   private emission(own: Part<GltfMaterial>): Partial<PhysicalInput> {
@@ -199,9 +221,12 @@ class MaterialReader {
     return { sheen, sheenRoughness: part.amount("sheenRoughnessFactor"), maps };
   }
 
-  private extension<Name extends Exclude<keyof GltfMaterial["extensions"], "KHR_materials_unlit">>(
-    name: Name,
-  ): Part<GltfMaterial["extensions"][Name]> {
+  private extension<
+    Name extends Exclude<
+      keyof GltfMaterial["extensions"],
+      "KHR_materials_unlit" | "KHR_materials_pbrSpecularGlossiness"
+    >,
+  >(name: Name): Part<GltfMaterial["extensions"][Name]> {
     return new Part(this, `${this.pointer}/extensions/${name}`, this.written.extensions[name]);
   }
 
@@ -214,6 +239,22 @@ class MaterialReader {
 }
 
 const isBlack = (color: Moving<Vector>): boolean => Array.isArray(color) && color.every((part) => part === 0);
+
+/** This is a dielectric whose F0 is the specular colour itself, which is what the highest index gives. */
+function specularGlossiness(part: Part<SpecularGlossiness>): Partial<PhysicalInput> {
+  const roughness = mapped(part.amount("glossinessFactor"), (glossiness) => 1 - glossiness);
+  const glossMap = part.channel("specularGlossinessTexture", "a");
+  return {
+    metallic: 0,
+    ior: HIGHEST_IOR,
+    specularColor: part.tint("specularFactor"),
+    roughness: glossMap ? 1 : roughness,
+    maps: {
+      specularColor: part.image("specularGlossinessTexture"),
+      roughness: glossMap && { ...glossMap, range: [1, roughness] },
+    },
+  };
+}
 
 /** Occlusion maps are left out, since path tracing finds that shade for itself. */
 export function lookOf(index: number | undefined, sources: MaterialSources): Look {

@@ -6,6 +6,7 @@ import {
   choose,
   eq,
   ge,
+  mix,
   not,
   procedure,
   select,
@@ -25,15 +26,19 @@ import type { ImageRow, Rgba, Texels } from "./texels.ts";
 type MapsOf = PosedMaterial<"physical">["maps"];
 type Slot = keyof MapsOf;
 
+/** What a channel's 0 and 1 stand for. */
+type Range = readonly [number, number];
+
 const COLOR_SLOTS = ["color", "emission", "specularColor", "sheen"] as const;
 type ColorSlot = (typeof COLOR_SLOTS)[number];
 export type AmountSlot = Exclude<Slot, ColorSlot>;
 
 const CHANNELS = ["r", "g", "b", "a"];
 const NO_MAP = -1;
+const WHOLE_RANGE: Range = [0, 1];
 const WHITE: Rgba = [1, 1, 1, 1];
 
-function mapsOf(material: PosedMaterial): [Slot, Posed<ImageMap> & { channel?: string }][] {
+function mapsOf(material: PosedMaterial): [Slot, Posed<ImageMap> & { channel?: string; range?: Range }][] {
   if (material.type !== "physical") return [];
   return Object.entries(material.maps).filter(([, map]) => map) as ReturnType<typeof mapsOf>;
 }
@@ -52,6 +57,7 @@ export class Maps {
   private readonly textures: Table<MappingRow & ImageRow>;
   /** For each slot: a row of `textures`, and a channel. */
   private readonly slots: Table<Partial<Record<Slot, [number, number]>>>;
+  private readonly ranges: Table<Partial<Record<Slot, Range>>>;
   private readonly lookUp: (query: { texture: Float; u: Float; v: Float; width: Float }) => Rgba;
 
   constructor(
@@ -62,12 +68,12 @@ export class Maps {
     const resting = data.resting.surfaces;
     const owners: { surface: number; slot: Slot }[] = [];
     const numbers = new Map<string, number>();
-    const rows = new Map<unknown, Partial<Record<Slot, [number, number]>>>();
+    const rows = new Map<PosedMaterial, Partial<Record<Slot, [number, number]>>>();
     const used = new Set<Slot>();
     resting.forEach((material, surface) => {
       if (!material || rows.has(material)) return;
       const entries = mapsOf(material).map(([slot, { channel, ...map }]) => {
-        const text = JSON.stringify([map, isSrgb(slot, channel)]);
+        const text = JSON.stringify([{ ...map, range: undefined }, isSrgb(slot, channel)]);
         // An animated number is null here, and may move differently in each map.
         const key = text.includes("null") ? `${surface} ${slot}` : text;
         if (!numbers.has(key)) numbers.set(key, owners.push({ surface, slot }) - 1);
@@ -78,6 +84,13 @@ export class Maps {
     });
     const blank = Object.fromEntries([...used].map((slot) => [slot, [NO_MAP, 0]]));
     this.slots = materialTable(data, (material) => ({ ...blank, ...rows.get(material) }));
+    const ranged = new Set(
+      [...rows.keys()].flatMap((material) => mapsOf(material).flatMap(([slot, { range }]) => (range ? slot : []))),
+    );
+    this.ranges = materialTable(data, (material): Partial<Record<Slot, Range>> => {
+      const maps = new Map(mapsOf(material));
+      return Object.fromEntries([...ranged].map((slot) => [slot, maps.get(slot)?.range ?? WHOLE_RANGE]));
+    });
     this.textures = data.table(({ surfaces }) =>
       owners.map(({ surface, slot }) => {
         const map = (surfaces[surface] as PosedMaterial<"physical">).maps[slot]!;
@@ -106,18 +119,18 @@ export class Maps {
       };
       return choose(fallback, [[entry.among.length > 0 && and(ge(texture, 0), not(unless)), sample]]);
     };
-    const channelOf = (texel: Rgba, [texture, channel]: readonly Float[]): Float =>
-      select(
-        ge(texture, 0),
-        texel.reduce((chosen, part, place) => select(eq(channel, place), part, chosen)),
-        1,
-      );
+    const amountOf = (texel: Rgba, slot?: Slot): Float => {
+      const [texture, channel] = slotOf(slot);
+      const level = texel.reduce((chosen, part, place) => select(eq(channel, place), part, chosen));
+      const range = slot && this.ranges.at(hit.entry)[slot];
+      return select(ge(texture, 0), range ? mix(range[0], range[1], level) : level, 1);
+    };
     return {
       color: (slot) => rgbOf(read(slot)),
       amounts(first, second) {
         const texel = read(first);
         const other = read(second, eq(slotOf(first)[0], slotOf(second)[0]), texel);
-        return [channelOf(texel, slotOf(first)), channelOf(other, slotOf(second))];
+        return [amountOf(texel, first), amountOf(other, second)];
       },
     };
   }
