@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { defineConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { authorLibrary } from "./scripts/author-library.ts";
+import { imageLibraries } from "./scripts/image-libraries.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 
 const ENTRIES = ["tabfarm", "trace-thread", "picture-thread", "ffmpeg-thread", "gpu-process", "watch-thread"];
@@ -38,5 +39,9 @@ export default defineConfig({
       output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js", codeSplitting: { groups } },
     },
   },
-  plugins: [authorLibrary(), { name: "executable", writeBundle: ({ dir }) => chmod(join(dir!, "tabfarm.js"), 0o755) }],
+  plugins: [
+    authorLibrary(),
+    imageLibraries(),
+    { name: "executable", writeBundle: ({ dir }) => chmod(join(dir!, "tabfarm.js"), 0o755) },
+  ],
 });

@@ -4,6 +4,7 @@ import { build, defineConfig, normalizePath, type InlineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { authorLibrary } from "./scripts/author-library.ts";
 import { blenderAddon } from "./scripts/blender-addon.ts";
+import { imageLibraries } from "./scripts/image-libraries.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 import { withoutAdapter } from "./scripts/without-adapter.ts";
 
@@ -18,7 +19,7 @@ const treeshake = {
 const common = {
   base: "./",
   define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
-  worker: { format: "es", plugins: () => [authorLibrary()], rolldownOptions: { treeshake } },
+  worker: { format: "es", plugins: () => [authorLibrary(), imageLibraries()], rolldownOptions: { treeshake } },
 } satisfies InlineConfig;
 const output = { outDir: "dist/app", target: "es2023" };
 
@@ -27,7 +28,7 @@ const volunteerPage: InlineConfig = {
   ...common,
   configFile: false,
   publicDir: false,
-  plugins: [svelte(), withoutAdapter()],
+  plugins: [svelte(), imageLibraries(), withoutAdapter()],
   build: { ...output, emptyOutDir: false, rolldownOptions: { input: "join.html", treeshake } },
 };
 
@@ -35,6 +36,7 @@ export default defineConfig({
   ...common,
   plugins: [
     svelte(),
+    imageLibraries(),
     blenderAddon(),
     VitePWA({
       strategies: "injectManifest",

@@ -23,6 +23,7 @@ const READ_EXTENSIONS = [
   "KHR_materials_pbrSpecularGlossiness",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
+  "KHR_texture_basisu",
   "KHR_texture_transform",
 ];
 

@@ -91,9 +91,11 @@ class MaterialReader {
   image({ index, texCoord, extensions }: TextureUse, pointer: string): ImageMap | undefined {
     const { file, loadImage } = this.sources;
     const texture = file.json.textures[index];
-    const source = texture.extensions?.EXT_texture_webp?.source ?? texture.source;
+    const { EXT_texture_webp: webp, KHR_texture_basisu: ktx2 } = texture.extensions ?? {};
+    // A KTX2 comes last, since its fallback has lost less.
+    const source = webp?.source ?? texture.source ?? ktx2?.source;
     if (source === undefined)
-      return void file.warn(`its texture ${index} has no PNG, JPEG or WebP image, and is left out`);
+      return void file.warn(`its texture ${index} has no PNG, JPEG, WebP or KTX2 image, and is left out`);
     const name = loadImage(source);
     if (name === undefined) return undefined;
     const transform = extensions.KHR_texture_transform;
@@ -238,8 +240,6 @@ class MaterialReader {
   }
 }
 
-const isBlack = (color: Moving<Vector>): boolean => Array.isArray(color) && color.every((part) => part === 0);
-
 /** This is a dielectric whose F0 is the specular colour itself, which is what the highest index gives. */
 function specularGlossiness(part: Part<SpecularGlossiness>): Partial<PhysicalInput> {
   const roughness = mapped(part.amount("glossinessFactor"), (glossiness) => 1 - glossiness);
@@ -255,6 +255,8 @@ function specularGlossiness(part: Part<SpecularGlossiness>): Partial<PhysicalInp
     },
   };
 }
+
+const isBlack = (color: Moving<Vector>): boolean => Array.isArray(color) && color.every((part) => part === 0);
 
 /** Occlusion maps are left out, since path tracing finds that shade for itself. */
 export function lookOf(index: number | undefined, sources: MaterialSources): Look {

@@ -155,7 +155,9 @@ export function gltfSchema(index: IndexOf) {
       v.object({
         ...source.entries,
         sampler: v.optional(index("samplers")),
-        extensions: v.optional(v.object({ EXT_texture_webp: v.optional(source) })),
+        extensions: v.optional(
+          v.object({ EXT_texture_webp: v.optional(source), KHR_texture_basisu: v.optional(source) }),
+        ),
       }),
     ),
     materials: list(materialSchema(index)),

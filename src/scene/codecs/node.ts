@@ -5,6 +5,7 @@ const FILES = {
   jpeg: "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
   webp: "@jsquash/webp/codec/dec/webp_dec.wasm",
   draco: "draco3dgltf/draco_decoder_gltf.wasm",
+  basis: "three/addons/libs/basis/basis_transcoder.wasm",
 };
 
 export type Codec = keyof typeof FILES;

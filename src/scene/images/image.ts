@@ -1,6 +1,8 @@
 export interface ImageSize {
   width: number;
   height: number;
+  /** It has more than eight bits a channel. */
+  isDeep?: boolean;
 }
 
 export interface DecodedImage extends ImageSize {
@@ -8,6 +10,32 @@ export interface DecodedImage extends ImageSize {
   rgba: Uint8Array;
   /** The bytes are three mantissas and an exponent: linear light is mantissa × 2^(exponent − 136). */
   isRgbe?: boolean;
+  /** The same pixels at 16 bits a channel, where the image is deep. */
+  rgba16?: Uint16Array;
+}
+
+/** Its bytes are made only for a reader that asks for them. */
+export function deepImage({ width, height }: ImageSize, rgba16: Uint16Array): DecodedImage {
+  let rgba: Uint8Array | undefined;
+  return {
+    width,
+    height,
+    isDeep: true,
+    rgba16,
+    get rgba() {
+      if (rgba) return rgba;
+      rgba = new Uint8Array(rgba16.length);
+      for (let at = 0; at < rgba.length; at++) rgba[at] = (rgba16[at] + 128) / 257;
+      return rgba;
+    },
+  };
+}
+
+/** Many writers of TGA and BMP leave the fourth byte at zero, and mean nothing by it. */
+export function opaqueIfAllClear(rgba: Uint8Array): Uint8Array {
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] > 0) return rgba;
+  for (let at = 3; at < rgba.length; at += 4) rgba[at] = 255;
+  return rgba;
 }
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);

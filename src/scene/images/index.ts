@@ -1,9 +1,14 @@
 import { LIMITS } from "../limits.ts";
+import { bmp } from "./bmp.ts";
+import { exr } from "./exr.ts";
 import { hdr } from "./hdr.ts";
 import { latin1, type DecodedImage, type ImageSize } from "./image.ts";
 import { jpeg } from "./jpeg.ts";
+import { ktx2 } from "./ktx2.ts";
 import { png } from "./png.ts";
 import { ppm } from "./ppm.ts";
+import { tga } from "./tga.ts";
+import { tiff } from "./tiff.ts";
 import { webp } from "./webp.ts";
 
 export type { DecodedImage, ImageSize };
@@ -15,17 +20,20 @@ interface ImageFormat {
   decode(bytes: Uint8Array): DecodedImage | Promise<DecodedImage>;
 }
 
-const FORMATS: ImageFormat[] = [png, jpeg, webp, hdr, ppm];
+const FORMATS: ImageFormat[] = [png, jpeg, webp, ktx2, bmp, tiff, hdr, exr, ppm, tga];
 
 function formatOf(bytes: Uint8Array): ImageFormat {
   const start = latin1(bytes.subarray(0, 12));
   const format = FORMATS.find(({ signature }) => signature.test(start));
-  if (!format) throw new Error("not a PNG, JPEG, WebP, Radiance HDR or PPM (P3, P6) image");
+  if (!format)
+    throw new Error("not a PNG, JPEG, WebP, KTX2, TGA, BMP, TIFF, Radiance HDR, OpenEXR or PPM (P3, P6) image");
   return format;
 }
 
 function unreadable(format: ImageFormat, error: unknown): Error {
-  const cause = error instanceof RangeError ? "the file is cut short or damaged" : (error as Error).message;
+  const isDamaged =
+    error instanceof RangeError || error instanceof WebAssembly.RuntimeError || !(error instanceof Error);
+  const cause = isDamaged ? "the file is cut short or damaged" : error.message;
   return new Error(`unreadable ${format.name}: ${cause}`, { cause: error });
 }
 
@@ -33,8 +41,9 @@ function unreadable(format: ImageFormat, error: unknown): Error {
 export function imageSize(bytes: Uint8Array): ImageSize {
   const format = formatOf(bytes);
   try {
-    const { width, height } = format.size(bytes);
-    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.imageSidePixels) return { width, height };
+    const { width, height, isDeep } = format.size(bytes);
+    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.imageSidePixels)
+      return isDeep ? { width, height, isDeep } : { width, height };
     throw new Error(`it is ${width}x${height}, and each side must be from 1 to ${LIMITS.imageSidePixels} pixels`);
   } catch (error) {
     throw unreadable(format, error);

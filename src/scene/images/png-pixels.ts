@@ -1,6 +1,6 @@
 import crc from "crc-32";
 import { Unzlib } from "fflate";
-import { latin1, MOST_DEFLATE_RATIO, viewOf, type DecodedImage, type ImageSize } from "./image.ts";
+import { deepImage, latin1, MOST_DEFLATE_RATIO, viewOf, type DecodedImage, type ImageSize } from "./image.ts";
 import { rowPainter, unfilter, type PngLayout } from "./png-rows.ts";
 
 /** Inflated a piece at a time, so that data past the last row is never unpacked. */
@@ -41,9 +41,9 @@ function layoutOf({ IHDR: [header], PLTE: [palette], tRNS: [transparency] }: Ret
 
 /** Yields a buffer for each row in turn, and paints it once it has been filled. */
 function* rowsOf(image: DecodedImage, layout: PngLayout, isInterlaced: boolean): Generator<Uint8Array, void> {
-  const { width, height, rgba } = image;
+  const { width, height } = image;
   const pixelBits = layout.depth * layout.channels;
-  const paint = rowPainter(layout, new Uint32Array(rgba.buffer));
+  const paint = rowPainter(layout, image);
   for (const [left, top, across, down] of isInterlaced ? ADAM7 : ONE_PASS) {
     const count = Math.ceil((width - left) / across);
     let [row, above] = [0, 1].map(() => new Uint8Array(1 + Math.ceil((count * pixelBits) / 8)));
@@ -61,7 +61,11 @@ export function decodePixels(bytes: Uint8Array, { width, height }: ImageSize): D
   const layout = layoutOf(chunks);
   // Found before making room for the picture.
   if ((width * height * layout.depth * layout.channels) / 8 > bytes.length * MOST_DEFLATE_RATIO) throw new RangeError();
-  const image = { width, height, rgba: new Uint8Array(width * height * 4) };
+  const samples = width * height * 4;
+  const image =
+    layout.depth === 16
+      ? deepImage({ width, height }, new Uint16Array(samples))
+      : { width, height, rgba: new Uint8Array(samples) };
   const rows = rowsOf(image, layout, chunks.IHDR[0][12] !== 0);
   let row = rows.next().value;
   let filled = 0;

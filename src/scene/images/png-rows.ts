@@ -1,3 +1,5 @@
+import type { DecodedImage } from "./image.ts";
+
 export interface PngLayout {
   /** Bits a sample. */
   depth: number;
@@ -55,27 +57,36 @@ function lookUpPainter({ depth, palette, transparency }: PngLayout, pixels: Uint
   };
 }
 
-function samplePainter({ depth, channels, transparency }: PngLayout, pixels: Uint32Array): RowPainter {
+function bytePainter({ channels, transparency }: PngLayout, pixels: Uint32Array): RowPainter {
   const colorStep = channels < 3 ? 0 : 1;
   const hasAlpha = channels % 2 === 0;
-  const pixelBytes = (channels * depth) / 8;
-  const clear = hasAlpha ? undefined : transparency?.filter((_, at) => depth === 16 || at % 2 === 1);
-  const narrowed = (row: Uint8Array): Uint8Array => {
-    const samples = new Uint8Array(row.length / 2);
-    for (let at = 0; at < samples.length; at++) samples[at] = (row[2 * at] * 256 + row[2 * at + 1] + 128) / 257;
-    return samples;
-  };
+  const clear = hasAlpha ? undefined : transparency?.filter((_, at) => at % 2 === 1);
   return (row, count, to, step) => {
-    const samples = depth === 16 ? narrowed(row) : row;
     for (let pixel = 0, at = 0; pixel < count; pixel++, at += channels) {
-      const alpha = hasAlpha ? samples[at + channels - 1] : 255;
-      pixels[to + pixel * step] = packed(samples[at], samples[at + colorStep], samples[at + 2 * colorStep], alpha);
+      const alpha = hasAlpha ? row[at + channels - 1] : 255;
+      pixels[to + pixel * step] = packed(row[at], row[at + colorStep], row[at + 2 * colorStep], alpha);
     }
     for (let pixel = 0; clear && pixel < count; pixel++) {
-      if (clear.every((byte, at) => byte === row[pixel * pixelBytes + at])) pixels[to + pixel * step] &= 0xffffff;
+      if (clear.every((byte, at) => byte === row[pixel * channels + at])) pixels[to + pixel * step] &= 0xffffff;
     }
   };
 }
 
-export const rowPainter = (layout: PngLayout, pixels: Uint32Array): RowPainter =>
-  layout.channels === 1 && layout.depth <= 8 ? lookUpPainter(layout, pixels) : samplePainter(layout, pixels);
+function deepPainter({ channels, transparency }: PngLayout, samples: Uint16Array): RowPainter {
+  const colorStep = channels < 3 ? 0 : 2;
+  const hasAlpha = channels % 2 === 0;
+  const sampleAt = (row: Uint8Array, at: number): number => (row[at] << 8) | row[at + 1];
+  const opacityAt = (row: Uint8Array, at: number): number =>
+    transparency?.every((byte, place) => byte === row[at + place]) ? 0 : 0xffff;
+  return (row, count, to, step) => {
+    for (let at = 0; at < count * channels * 2; at += channels * 2, to += step) {
+      for (let part = 0; part < 3; part++) samples[to * 4 + part] = sampleAt(row, at + part * colorStep);
+      samples[to * 4 + 3] = hasAlpha ? sampleAt(row, at + channels * 2 - 2) : opacityAt(row, at);
+    }
+  };
+}
+
+export function rowPainter(layout: PngLayout, image: DecodedImage): RowPainter {
+  if (image.rgba16) return deepPainter(layout, image.rgba16);
+  return (layout.channels === 1 ? lookUpPainter : bytePainter)(layout, new Uint32Array(image.rgba.buffer));
+}

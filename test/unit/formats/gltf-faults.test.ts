@@ -23,7 +23,7 @@ hugePng.writeUInt32BE(20_000, 16);
 
 test.each([
   [() => ({ asset: { version: "1.0" } }), 'is glTF "1.0", and only glTF 2 is read'],
-  [() => ({ extensionsRequired: ["KHR_texture_basisu"] }), "needs KHR_texture_basisu"],
+  [() => ({ extensionsRequired: ["EXT_texture_avif"] }), "needs EXT_texture_avif"],
   [() => ({ nodes: [{ mesh: 1 }] }), "$.nodes[0].mesh: must be below 1, the number of meshes"],
   [() => ({ nodes: [{ children: [1] }, { children: [0] }] }), "$.nodes[0]: lies in a cycle"],
   [() => ({ nodes: [{ children: [0] }], scenes: [{ nodes: [0] }] }), "$.nodes[0]: lies in a cycle"],

@@ -3,7 +3,7 @@ import type { ImageSize } from "../../../src/scene/images/index.ts";
 import { decodeSrgb } from "../../../src/scene/maths.ts";
 
 export interface Level extends ImageSize {
-  /** In texels from the start of the buffer. */
+  /** In words from the start of the buffer. */
   start: number;
 }
 
@@ -11,50 +11,77 @@ const BYTES = Array.from({ length: 256 }, (_, byte) => byte / 255);
 /** The light that each byte stands for: plainly, and in sRGB. */
 export const LIGHT_OF_BYTE = { linear: Float32Array.from(BYTES), srgb: Float32Array.from(BYTES, decodeSrgb) };
 
-const LIGHT_STEPS = 16_383;
+const deepLights: Partial<typeof LIGHT_OF_BYTE> = {};
 
-export function levelsOf({ width, height }: ImageSize, start: number, shrinks: boolean): Level[] {
+/** The same for each 16-bit sample. Few scenes need these, so they are made on demand. */
+export const lightOfDeepSample = (encoding: keyof typeof LIGHT_OF_BYTE): Float32Array =>
+  (deepLights[encoding] ??= new Float32Array(0x1_0000).map((_, sample) =>
+    encoding === "srgb" ? decodeSrgb(sample / 0xffff) : sample / 0xffff,
+  ));
+
+/** Fine enough that the darkest sRGB samples are told apart, at 8 and at 16 bits. */
+const LIGHT_STEPS = { byte: 16_383, deep: 0xffff * 16 };
+
+export function levelsOf({ width, height }: ImageSize, start: number, shrinks: boolean, texelWords = 1): Level[] {
   if (!shrinks || width * height === 1) return [{ width, height, start }];
   const half = { width: Math.max(1, width >> 1), height: Math.max(1, height >> 1) };
-  return [{ width, height, start }, ...levelsOf(half, start + width * height, true)];
+  return [{ width, height, start }, ...levelsOf(half, start + width * height * texelWords, true, texelWords)];
 }
 
-function bytesOfLight(light: Float32Array): Uint8Array {
-  const bytes = new Uint8Array(LIGHT_STEPS + 1);
-  for (let step = 0, byte = 0; step <= LIGHT_STEPS; step++) {
-    while (byte < 255 && 2 * step > (light[byte] + light[byte + 1]) * LIGHT_STEPS) byte++;
-    bytes[step] = byte;
+/** The nearest sample for each even step of light. */
+function samplesOfLight(light: Float32Array, steps: number): Uint16Array {
+  const samples = new Uint16Array(steps + 1);
+  for (let step = 0, sample = 0; step <= steps; step++) {
+    while (sample < light.length - 1 && 2 * step > (light[sample] + light[sample + 1]) * steps) sample++;
+    samples[step] = sample;
   }
-  return bytes;
+  return samples;
 }
 
-/** Fills every level from the one before. A level's texel covers two of those each way, or three at an odd size. */
-export function shrink(texels: Uint32Array, levels: Level[], light: Float32Array): void {
-  const bytes = bytesOfLight(light);
-  levels.slice(1).forEach(({ width, height, start }, index) => {
+/**
+ * Fills every level from the one before. A level's texel covers two of those each way, or three at an odd size.
+ * `light` has an entry for each value of a sample, and so tells 8 bits from 16.
+ */
+export function shrink(words: Uint32Array, levels: Level[], light: Float32Array): void {
+  const isDeep = light.length > BYTES.length;
+  const lightSteps = isDeep ? LIGHT_STEPS.deep : LIGHT_STEPS.byte;
+  const nearest = samplesOfLight(light, lightSteps);
+  const samplesOf = ({ start, width, height }: Level): Uint8Array | Uint16Array =>
+    new (isDeep ? Uint16Array : Uint8Array)(
+      words.buffer as ArrayBuffer,
+      words.byteOffset + start * 4,
+      width * height * 4,
+    );
+  levels.slice(1).forEach((level, index) => {
+    const { width, height } = level;
     const from = levels[index];
+    const source = samplesOf(from);
+    const target = samplesOf(level);
     const edge = (place: number, size: number, fromSize: number): number => Math.floor((place * fromSize) / size);
     const columns = Int32Array.from({ length: width + 1 }, (_, x) => edge(x, width, from.width));
-    for (let y = 0; y < height; y++) {
-      const [top, bottom] = [edge(y, height, from.height), edge(y + 1, height, from.height)];
-      for (let x = 0; x < width; x++) {
-        let [red, green, blue, alpha] = [0, 0, 0, 0];
+    for (let y = 0, to = 0; y < height; y++) {
+      const top = edge(y, height, from.height);
+      const bottom = edge(y + 1, height, from.height);
+      for (let x = 0; x < width; x++, to += 4) {
+        let red = 0;
+        let green = 0;
+        let blue = 0;
+        let alpha = 0;
         for (let row = top; row < bottom; row++) {
-          for (let column = columns[x]; column < columns[x + 1]; column++) {
-            const texel = texels[from.start + row * from.width + column];
-            red += light[texel & 255];
-            green += light[(texel >>> 8) & 255];
-            blue += light[(texel >>> 16) & 255];
-            alpha += texel >>> 24;
+          const end = (row * from.width + columns[x + 1]) * 4;
+          for (let at = (row * from.width + columns[x]) * 4; at < end; at += 4) {
+            red += light[source[at]];
+            green += light[source[at + 1]];
+            blue += light[source[at + 2]];
+            alpha += source[at + 3];
           }
         }
         const share = 1 / ((bottom - top) * (columns[x + 1] - columns[x]));
-        const steps = share * LIGHT_STEPS;
-        texels[start + y * width + x] =
-          bytes[(red * steps + 0.5) | 0] |
-          (bytes[(green * steps + 0.5) | 0] << 8) |
-          (bytes[(blue * steps + 0.5) | 0] << 16) |
-          ((alpha * share + 0.5) << 24);
+        const steps = share * lightSteps;
+        target[to] = nearest[(red * steps + 0.5) | 0];
+        target[to + 1] = nearest[(green * steps + 0.5) | 0];
+        target[to + 2] = nearest[(blue * steps + 0.5) | 0];
+        target[to + 3] = alpha * share + 0.5;
       }
     }
   });

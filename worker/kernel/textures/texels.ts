@@ -1,5 +1,6 @@
 // Every image of a scene in one buffer: the light of each sRGB byte, a record for each level, then texels.
-import type { DecodedImage } from "../../../src/scene/images/index.ts";
+// A deep image's texels take two words each, and bring the light of each 16-bit sRGB sample with them.
+import type { DecodedImage, ImageSize } from "../../../src/scene/images/index.ts";
 import type { ImageMap } from "../../../src/scene/schema/materials.ts";
 import {
   floatsIn,
@@ -20,7 +21,7 @@ import {
 import { neg, not, select, sub, uint, vec3, type Buffer, type Float, type Mask, type Uint } from "../../lanes/index.ts";
 import type { SceneData } from "../scene-data.ts";
 import type { Fields } from "../table.ts";
-import { levelsOf, LIGHT_OF_BYTE, shrink, type Level } from "./pyramid.ts";
+import { levelsOf, LIGHT_OF_BYTE, lightOfDeepSample, shrink, type Level } from "./pyramid.ts";
 
 export type Rgba = readonly [Float, Float, Float, Float];
 
@@ -37,6 +38,7 @@ export type ImageRow = {
   wrapU: Wrap;
   wrapV: Wrap;
   encoding: "linear" | "srgb" | "rgbe";
+  isDeep: boolean;
 };
 
 /** Where to read: one level of an image. */
@@ -47,6 +49,7 @@ interface Sheet {
 }
 
 const BYTE_VALUES = 256;
+const DEEP_VALUES = 0x1_0000;
 const BLOCK_WORDS = 64;
 const LEVELS_AT = BYTE_VALUES;
 const LEVEL_WORDS = 4;
@@ -55,18 +58,20 @@ const MOST_LEVELS = 16;
 const BLACK: Rgba = [0, 0, 0, 0];
 
 /** `shrinking`: the images that meshes may show from afar. */
-export function layOutTexels<Image extends Pick<DecodedImage, "width" | "height">>(
-  images: ReadonlyMap<string, Image>,
+export function layOutTexels(
+  images: ReadonlyMap<string, ImageSize>,
   shrinking: ReadonlySet<string>,
-): { levels: Map<string, Level[]>; words: number } {
-  let words = LEVELS_AT + images.size * MOST_LEVELS * LEVEL_WORDS;
+): { levels: Map<string, Level[]>; deepLightAt: number; words: number } {
+  const deepLightAt = LEVELS_AT + images.size * MOST_LEVELS * LEVEL_WORDS;
+  let words = deepLightAt + ([...images.values()].some(({ isDeep }) => isDeep) ? DEEP_VALUES : 0);
   const levels = new Map<string, Level[]>();
   for (const [file, image] of images) {
-    levels.set(file, levelsOf(image, Math.ceil(words / BLOCK_WORDS) * BLOCK_WORDS, shrinking.has(file)));
+    const texelWords = image.isDeep ? 2 : 1;
+    levels.set(file, levelsOf(image, Math.ceil(words / BLOCK_WORDS) * BLOCK_WORDS, shrinking.has(file), texelWords));
     const { start, width, height } = levels.get(file)!.at(-1)!;
-    words = start + width * height;
+    words = start + width * height * texelWords;
   }
-  return { levels, words };
+  return { levels, deepLightAt, words };
 }
 
 /** The clamp keeps huge and NaN coordinates inside the buffer. */
@@ -79,29 +84,38 @@ function wrapped(place: Float, size: Float, is: (wrap: Wrap) => Mask): Uint {
 
 export class Texels {
   private readonly buffer: Buffer;
+  private readonly deepLightAt: number;
   private readonly places = new Map<
     string,
-    { levels: Level[]; firstLevel: number; isRgbe?: boolean; isColor?: boolean }
+    { levels: Level[]; firstLevel: number; isRgbe?: boolean; isDeep: boolean; isColor?: boolean }
   >();
 
   constructor(data: SceneData, images: ReadonlyMap<string, DecodedImage>, shrinking: ReadonlySet<string>) {
-    const { levels, words } = layOutTexels(images, shrinking);
-    [...images].forEach(([file, { isRgbe }], index) =>
+    const { levels, deepLightAt, words } = layOutTexels(images, shrinking);
+    this.deepLightAt = deepLightAt;
+    [...images].forEach(([file, { isRgbe, isDeep = false }], index) =>
       this.places.set(file, {
         levels: levels.get(file)!.slice(0, isRgbe ? 1 : undefined),
         firstLevel: index * MOST_LEVELS,
         isRgbe,
+        isDeep,
       }),
     );
     this.buffer = data.block("texels", words, false, (target) => {
       floatsIn(target).set(LIGHT_OF_BYTE.srgb);
-      for (const [file, { levels, firstLevel, isColor }] of this.places) {
+      for (const [file, { levels, firstLevel, isDeep, isColor }] of this.places) {
         target.set(
           levels.flatMap(({ start, width, height }) => [start, width, height, 0]),
           LEVELS_AT + firstLevel * LEVEL_WORDS,
         );
-        new Uint8Array(target.buffer, target.byteOffset + levels[0].start * 4).set(images.get(file)!.rgba);
-        if (levels.length > 1) shrink(target, levels, LIGHT_OF_BYTE[isColor ? "srgb" : "linear"]);
+        const image = images.get(file)!;
+        const offset = target.byteOffset + levels[0].start * 4;
+        if (image.rgba16) new Uint16Array(target.buffer, offset).set(image.rgba16);
+        else new Uint8Array(target.buffer, offset).set(image.rgba);
+        const encoding = isColor ? "srgb" : "linear";
+        const light = isDeep ? lightOfDeepSample(encoding) : LIGHT_OF_BYTE[encoding];
+        if (isDeep && isColor) floatsIn(target).set(light, deepLightAt);
+        if (levels.length > 1) shrink(target, levels, light);
       }
     }).buffer;
   }
@@ -109,7 +123,7 @@ export class Texels {
   row({ file, filter, wrap }: Pick<ImageMap, "file" | "filter" | "wrap">, isSrgb: boolean): ImageRow {
     const place = this.places.get(file)!;
     place.isColor ||= isSrgb;
-    const { levels, firstLevel, isRgbe } = place;
+    const { levels, firstLevel, isRgbe, isDeep } = place;
     const { start, width, height } = levels[0];
     const lastLevel = filter === "linear" ? levels.length - 1 : 0;
     const encoding = isRgbe ? "rgbe" : isSrgb ? "srgb" : "linear";
@@ -123,6 +137,7 @@ export class Texels {
       wrapU: wrap[0],
       wrapV: wrap[1],
       encoding,
+      isDeep,
     };
   }
 
@@ -162,8 +177,27 @@ export class Texels {
   }
 
   private texel(image: Fields<ImageRow>, { start, width, height }: Sheet, column: Float, row: Float): Rgba {
-    const rowStart = uint.add(uint.mul(wrapped(row, height, image.wrapV), uint.fromFloat(width)), start);
-    const word = loadUint(this.buffer, uint.add(rowStart, wrapped(column, width, image.wrapU)));
+    const rowStart = uint.mul(wrapped(row, height, image.wrapV), uint.fromFloat(width));
+    const place = uint.add(rowStart, wrapped(column, width, image.wrapU));
+    return choose(BLACK, [
+      [not(image.isDeep), () => this.byteTexel(image, uint.add(start, place))],
+      [image.isDeep, () => this.deepTexel(image, uint.add(start, place, place))],
+    ]);
+  }
+
+  private deepTexel(image: Fields<ImageRow>, at: Uint): Rgba {
+    const samples = [0, 1]
+      .map((part) => loadUint(this.buffer, at, part))
+      .flatMap((word) => [uint.and(word, 0xffff), uint.shiftRight(word, 16)]);
+    const plain = (channel: number): Float => mul(uint.toFloat(samples[channel]), 1 / 0xffff);
+    const [red, green, blue] = choose(vec3(plain), [
+      [image.encoding("srgb"), () => vec3((channel) => loadFloat(this.buffer, samples[channel], this.deepLightAt))],
+    ]);
+    return [red, green, blue, plain(3)];
+  }
+
+  private byteTexel(image: Fields<ImageRow>, at: Uint): Rgba {
+    const word = loadUint(this.buffer, at);
     const [isSrgb, isRgbe] = [image.encoding("srgb"), image.encoding("rgbe")];
     const last = uint.shiftRight(word, 24);
     const rgbeScale = uint.asFloat(uint.shiftLeft(uint.signedMax(uint.sub(last, 136 - 127), 0), 23));
