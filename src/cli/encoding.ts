@@ -54,8 +54,8 @@ export async function encodingFor({ format }: Destination, film: Film, options: 
   const encoder = await chooseEncoder(options.ffmpeg, format, film.scratch);
   const silent: Encoding["video"] = (source, more) => encodePieces(encoder, source, { format, quality }, more);
   if (audio === undefined || format === "gif") return { jpegQuality, video: silent };
-  const timing = { startSeconds: film.frames[0] / film.fps, seconds: film.frames.length / film.fps };
-  const sound = await encodeAudio(encoder, { name: audio, content: await openSound(audio), ...timing }, format);
+  const track = { name: audio, content: await openSound(audio), frames: film.frames, fps: film.fps };
+  const sound = await encodeAudio(encoder, track, format);
   return {
     jpegQuality,
     video: async (source, more) => [await withAudio(encoder, await silent(source, more), sound, format)],

@@ -7,10 +7,9 @@ export type SoundFormat = Exclude<VideoFormat, "gif">;
 export interface Soundtrack {
   name: string;
   content: Blob;
-  /** Where in the file the video begins. */
-  startSeconds: number;
-  /** The video's length. */
-  seconds: number;
+  /** The scene's number for each of the video's frames. The track starts with the scene's frame 0. */
+  frames: number[];
+  fps: number;
 }
 
 /** No playlists, which would have ffmpeg open other files and addresses. */
@@ -22,29 +21,90 @@ const CODING: Record<SoundFormat, string> = {
   mov: "-c:a pcm_s24le",
 };
 
+const AU_HEADER = { bytes: 24, offsetAt: 4, rateAt: 16, channelsAt: 20 };
+const SAMPLE_BYTES = 3;
+
 function causeOf({ log, message }: FfmpegFailure): string {
   if (log.some((line) => line.includes("matches no streams"))) return "it has no sound in it";
   const isForeign = log.some((line) => /Invalid data|not on whitelist|End of file|Invalid argument/.test(line));
   return isForeign ? "it is damaged, or is not WAV, MP3, FLAC, Ogg, AAC, M4A, AIFF or a video with sound" : message;
 }
 
-/** The sound alone, cut to the video's length or filled up with silence. Made first, so that a bad file costs no wait. */
-export async function encodeAudio(encoder: Encoder, sound: Soundtrack, format: SoundFormat): Promise<Blob> {
-  const [start, seconds] = [sound.startSeconds, sound.seconds].map((each) => each.toFixed(6));
+/** Frames whose numbers count up by one. */
+interface Run {
+  first: number;
+  count: number;
+}
+
+function runsIn(frames: number[]): Run[] {
+  const runs: Run[] = [];
+  for (const [at, frame] of frames.entries()) {
+    if (frame === frames[at - 1] + 1) runs[runs.length - 1].count++;
+    else runs.push({ first: frame, count: 1 });
+  }
+  return runs;
+}
+
+/** Reads the sound of one run of frames. With `pads`, silence follows a track that ends too soon. */
+function readingArguments(path: string, fps: number, { first, count }: Run, pads: boolean): string[] {
   const filters = [
     "aformat=sample_rates=44100|48000:channel_layouts=mono|stereo",
     "asetpts=N/SR/TB",
-    "apad",
-    `atrim=start=${start}:duration=${seconds}`,
+    ...(pads ? ["apad"] : []),
+    `atrim=start=${(first / fps).toFixed(6)}:duration=${(count / fps).toFixed(6)}`,
     "asetpts=N/SR/TB",
   ];
+  return [
+    ...words(`-protocol_whitelist file -format_whitelist ${CONTAINERS} -i`),
+    path,
+    ...words(`-map 0:a:0 -map_metadata -1 -map_chapters -1 -af ${filters.join()}`),
+  ];
+}
+
+/** ffmpeg would need a filter for each run, and there may be thousands, so the samples are cut here. */
+async function encodeRuns(encoder: Encoder, sound: Soundtrack, runs: Run[], format: SoundFormat): Promise<Blob> {
+  const { frames, fps } = sound;
+  const first = frames.reduce((a, b) => Math.min(a, b));
+  const span = { first, count: frames.reduce((a, b) => Math.max(a, b)) + 1 - first };
+  // Of the formats that name their rate and channels, Sun's has the simplest header.
+  const decoded = await encoder.run({
+    arguments: ({ file }) => [...readingArguments(file("sound"), fps, span, false), ...words("-c:a pcm_s24be")],
+    files: { sound: sound.content },
+    output: "out.au",
+  });
+  const header = new DataView(await decoded.slice(0, AU_HEADER.bytes).arrayBuffer());
+  const rate = header.getUint32(AU_HEADER.rateAt);
+  const channels = header.getUint32(AU_HEADER.channelsAt);
+  const bytesOf = (frameCount: number): number => SAMPLE_BYTES * channels * Math.round((frameCount * rate) / fps);
+
+  const pieces: BlobPart[] = [];
+  let done = 0;
+  for (const run of runs) {
+    const start = header.getUint32(AU_HEADER.offsetAt) + bytesOf(run.first - first);
+    // Lengths come from places in the video, so that rounding cannot add up to drift.
+    const length = bytesOf(done + run.count) - bytesOf(done);
+    const samples = decoded.slice(start, start + length);
+    pieces.push(samples, new Uint8Array(length - samples.size));
+    done += run.count;
+  }
+  return encoder.run({
+    arguments: ({ file }) => [
+      ...words(`-f s24be -ar ${rate} -ac ${channels} -i`),
+      file("samples"),
+      ...words(CODING[format]),
+    ],
+    files: { samples: new Blob(pieces) },
+    output: `out.${format}`,
+  });
+}
+
+/** The sound alone: for each frame that of its own time in the scene, or silence. Made first, so that a bad file costs no wait. */
+export async function encodeAudio(encoder: Encoder, sound: Soundtrack, format: SoundFormat): Promise<Blob> {
+  const runs = runsIn(sound.frames);
   try {
+    if (runs.length > 1) return await encodeRuns(encoder, sound, runs, format);
     return await encoder.run({
-      arguments: ({ file }) => [
-        ...words(`-protocol_whitelist file -format_whitelist ${CONTAINERS} -i`),
-        file("sound"),
-        ...words(`-map 0:a:0 -map_metadata -1 -map_chapters -1 -af ${filters.join()} ${CODING[format]}`),
-      ],
+      arguments: ({ file }) => [...readingArguments(file("sound"), sound.fps, runs[0], true), ...words(CODING[format])],
       files: { sound: sound.content },
       output: `out.${format}`,
     });

@@ -1,4 +1,5 @@
 import type { Locations } from "./ffmpeg-arguments.ts";
+import type { OutputName } from "./whole-file.ts";
 
 /** One run of ffmpeg. */
 export interface FfmpegJob {
@@ -8,7 +9,7 @@ export interface FfmpegJob {
   frames?: () => AsyncIterable<Uint8Array> | Uint8Array[];
   /** Under names of our choosing: ffmpeg might read a user's as a protocol. */
   files?: Record<string, Blob>;
-  output: string;
+  output: OutputName;
   /** Hears how many seconds of video are written. */
   onProgress?: (seconds: number) => void;
 }
@@ -23,6 +24,8 @@ export interface Encoder {
   mostFileBytes: number;
   /** For WebM. */
   webmCodec: "vp8" | "vp9";
+  /** Older ones do without, so their arguments stay the same and their kept segments stay usable. */
+  needsTaggedFrames?: boolean;
   run(job: FfmpegJob, signal?: AbortSignal): Promise<Blob>;
 }
 

@@ -24,6 +24,11 @@ export const words = (text: string): string[] => text.split(" ");
 const tags = (matrix: string): string[] =>
   words(`-colorspace ${matrix} -color_primaries bt709 -color_trc bt709 -color_range tv`);
 
+const BT709_FRAMES = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+
+/** From version 7, ffmpeg takes untagged frames for BT.601 and converts them, and takes the file's tags from the frames. */
+export const YUV_FRAME_TAGS = ["-vf", `${BT709_FRAMES}:range=tv`];
+
 const rawInput = ({ width, height, fps }: VideoShape, { frames }: Locations, format = "rgba"): string[] => [
   ...words(`-f rawvideo -pixel_format ${format} -video_size ${width}x${height} -framerate ${fps} -i`),
   frames,
@@ -65,7 +70,7 @@ export const movArguments = (shape: VideoShape, where: Locations, quality: Quali
   [
     "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int+full_chroma_inp",
     // ProRes names its colours in each frame, and decoders believe that over the file's tags.
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
+    BT709_FRAMES,
   ].join(),
   ...tags("bt709"),
   ...words(`-pix_fmt ${shape.isTransparent ? "yuva444p10le" : "yuv444p10le -alpha_bits 0"}`),

@@ -16,6 +16,10 @@ export const JPEG_QUALITIES: Record<Quality, number> = { small: 75, high: 92, be
 /** GIF counts in hundredths of a second, and players slow a delay of 1 down to 10. */
 export const GIF_MOST_FPS = 50;
 
+/** A GIF of a faster scene keeps its length, and so has fewer frames. */
+export const gifFrameCount = (count: number, fps: number): number =>
+  Math.max(1, Math.round(count * Math.min(1, GIF_MOST_FPS / fps)));
+
 export const MEDIA_TYPES: Record<VideoFormat | ImageFormat, string> = {
   mp4: "video/mp4",
   webm: "video/webm",

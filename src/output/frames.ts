@@ -30,8 +30,13 @@ export async function frameOf(source: FrameSource, index: number): Promise<Frame
 export interface Keeper {
   /** The most frames that one piece of video should have. */
   segmentFrames: number;
-  /** Calls `encode` unless these frames are kept, encoded by the same `recipe`. */
-  encoded(indices: number[], recipe: unknown, encode: () => Promise<Blob>): Promise<Blob>;
+  /** Calls `encode` unless these frames are kept, encoded by the same `recipe`, in a piece that `isUsable`. */
+  encoded(
+    indices: number[],
+    recipe: unknown,
+    encode: () => Promise<Blob>,
+    isUsable?: (kept: Blob) => Promise<boolean>,
+  ): Promise<Blob>;
 }
 
 export interface OutputOptions {

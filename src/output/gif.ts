@@ -1,6 +1,6 @@
 import type { Encoder } from "./encoder.ts";
 import { gifArguments, PALETTE_FILE, paletteArguments } from "./ffmpeg-arguments.ts";
-import { GIF_MOST_FPS, type Quality } from "./formats.ts";
+import { GIF_MOST_FPS, gifFrameCount, type Quality } from "./formats.ts";
 import { range, readFrames, type FrameSource, type OutputOptions } from "./frames.ts";
 import { encodeParts, framesIn, type JobFor } from "./segmented.ts";
 
@@ -35,9 +35,13 @@ export async function encodeGif(
     },
     options.signal,
   );
-  const { width, height, count, parallelism, isTransparent } = source;
-  const rgba = async (index: number): Promise<Uint8Array> => samples.get(index) ?? source.rgba(index);
-  const gif = { width, height, count, parallelism, isTransparent, rgba, fps: Math.min(source.fps, GIF_MOST_FPS) };
+  const { width, height, parallelism, isTransparent } = source;
+  const fps = Math.min(source.fps, GIF_MOST_FPS);
+  const rgba = async (index: number): Promise<Uint8Array> => {
+    const nearest = Math.round((index * source.fps) / fps);
+    return samples.get(nearest) ?? source.rgba(nearest);
+  };
+  const gif = { width, height, count: gifFrameCount(source.count, source.fps), parallelism, isTransparent, rgba, fps };
   const jobFor: JobFor = (stretch) => ({
     arguments: (where) => gifArguments(gif, where, quality, stretch),
     files: { [PALETTE_FILE]: palette },

@@ -1,5 +1,6 @@
 import type { Encoder, FfmpegJob } from "./encoder.ts";
 import { range, readFrames, type FrameSource, type OutputOptions, type Reading } from "./frames.ts";
+import { isWhole } from "./whole-file.ts";
 
 /** A run of frames, encoded by itself. */
 export interface Part {
@@ -33,7 +34,8 @@ export async function encodeParts(
     const job = jobFor({ start, end });
     const encode = (): Promise<Blob> => encoder.run({ ...job, frames, onProgress }, options.signal);
     const recipe = [encoder.name, job.arguments({ frames: "", file: String })];
-    const video = await (keeper?.encoded(range(start, end), recipe, encode) ?? encode());
+    const isUsable = (kept: Blob): Promise<boolean> => isWhole(kept, job.output);
+    const video = await (keeper?.encoded(range(start, end), recipe, encode, isUsable) ?? encode());
     parts.push({ video, frames: end - start });
     options.onProgress?.(end / source.count);
   }

@@ -1,6 +1,14 @@
 // Video by way of ffmpeg.
 import { checkRoom, type Encoder } from "./encoder.ts";
-import { movArguments, mp4Arguments, webmArguments, words, x264Arguments, type Locations } from "./ffmpeg-arguments.ts";
+import {
+  movArguments,
+  mp4Arguments,
+  webmArguments,
+  words,
+  x264Arguments,
+  YUV_FRAME_TAGS,
+  type Locations,
+} from "./ffmpeg-arguments.ts";
 import { DEFAULT_QUALITY, isSubsampled, keepsAlpha, type VideoChoice } from "./formats.ts";
 import type { FrameSource, OutputOptions } from "./frames.ts";
 import { encodeGif } from "./gif.ts";
@@ -35,9 +43,10 @@ export async function encodePieces(
 ): Promise<Blob[]> {
   if (format === "gif") return [await encodeGif(encoder, source, quality, options)];
   const argumentsOf = { mp4: mp4Arguments, mov: movArguments, webm: webmArguments }[format];
+  const frameTags = isSubsampled(format) && encoder.needsTaggedFrames ? YUV_FRAME_TAGS : [];
   const job = {
-    arguments: (where: Locations) => argumentsOf(source, where, quality, encoder.webmCodec),
-    output: `out.${format}`,
+    arguments: (where: Locations) => [...argumentsOf(source, where, quality, encoder.webmCodec), ...frameTags],
+    output: `out.${format}` as const,
   };
   const convert = isSubsampled(format) ? (rgba: Uint8Array) => toYuv(rgba, source) : undefined;
   const segmentBytes = Math.min(encoder.segmentBytes, format === "mov" ? MOV_SEGMENT_BYTES : Infinity);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { loadFfmpegCore } from "../../../src/cli/ffmpeg-core.ts";
 import { encodeAudio, withAudio } from "../../../src/output/audio.ts";
+import { range } from "../../../src/output/frames.ts";
 import { codingOf, joinMp4 } from "../../../src/output/join-mp4.ts";
 import { encodeWith, recodeMp4 } from "../../../src/output/video.ts";
 import { INPUT_FOLDER, wasmEncoder } from "../../../src/output/wasm-encoder.ts";
@@ -105,6 +106,19 @@ test("parts of two qualities are refused, and join once they are recoded", async
   expect(frames.map((frame, at) => Math.abs(frame[0] - colorOf(at % 4)[0]) <= 4)).toEqual(Array(8).fill(true));
 });
 
+test.each([
+  [60, 24, 1e9],
+  [120, 25, 4 * 16 * 16 * 4],
+  [1000, 2, 1e9],
+])("a GIF at %i frames a second keeps the length of %i frames by dropping some", async (fps, count, segmentBytes) => {
+  const choice = { format: "gif", quality: "high" };
+  const gif = await encodeWith(wasmEncoder(start, segmentBytes), sourceOf(16, 16, fps, count), choice);
+  const { frames, times, seconds } = await inspectVideo(await bytesOf(gif));
+  expect(Math.abs(seconds - Math.max(0.02, count / fps))).toBeLessThanOrEqual(0.01);
+  expect(times).toEqual(times.map((_, at) => expect.closeTo(at / 50, 3)));
+  frames.forEach((frame, at) => expect(Math.abs((frame[0] - 40) / 8 - times[at] * fps)).toBeLessThanOrEqual(0.5));
+});
+
 test("a MOV keeps straight alpha through a join", async () => {
   const pixel = [200, 40, 60, 100];
   const rgba = async () => new Uint8Array(17 * 9 * 4).map((_, at) => pixel[at % 4]);
@@ -119,8 +133,8 @@ describe("an audio track", () => {
   const soundOf = (bytes, startSeconds = 0) => ({
     name: "a.wav",
     content: new Blob([bytes]),
-    startSeconds,
-    seconds: 1,
+    frames: range(10 * startSeconds, 10 * startSeconds + 10),
+    fps: 10,
   });
   const louderAfterHalfASecond = (time) => (time < 0.5 ? 0.2 : 0.8);
 
@@ -136,6 +150,29 @@ describe("an audio track", () => {
     expect(times).toEqual(times.map((_, at) => expect.closeTo(at / 10, 2)));
     expect([times.length, sound.seconds]).toEqual([10, expect.closeTo(1, 1)]);
     expect([0.44, 0.51, 0.9].map(sound.loudnessAt)).toEqual(loudnesses.map((each) => expect.closeTo(each, 1)));
+  });
+
+  test.each([
+    ["two stretches", [3, 4, 5, 12, 13, 14]],
+    ["every third frame", [0, 3, 6, 9, 12]],
+    ["stretches out of order", [10, 11, 2, 3, 7]],
+    ["frames past its end", [14, 15, 16, 40, 1]],
+    ["frames that are all past its end", [30, 40]],
+  ])("gives each frame its own sound, for %s", async (_, frames) => {
+    const levelOf = (frame) => (frame < 15 ? 0.1 + 0.05 * frame : 0);
+    const file = toneFile(1.5, (time) => levelOf(Math.floor(10 * time)));
+    const sound = await inspectSound(await bytesOf(await encodeAudio(encoder, { ...soundOf(file), frames }, "mov")));
+    expect(sound.seconds).toBeCloseTo(frames.length / 10, 3);
+    frames.forEach((frame, at) =>
+      expect(Math.abs(sound.loudnessAt(at / 10 + 0.02) - levelOf(frame))).toBeLessThan(0.01),
+    );
+  });
+
+  test("does not drift over many cuts", async () => {
+    const frames = range(0, 300).map((at) => 2 * at);
+    const track = { ...soundOf(toneFile(21)), frames, fps: 29.97 };
+    const { seconds } = await inspectSound(await bytesOf(await encodeAudio(encoder, track, "mov")));
+    expect(Math.abs(seconds - 300 / 29.97)).toBeLessThan(0.0003);
   });
 
   test.each([
