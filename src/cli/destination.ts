@@ -1,6 +1,8 @@
 import { access, constants, mkdir, stat } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
+import { isFolder } from "./disk.ts";
 import { causeOf } from "./messages.ts";
+import { escapeNumbers, expand, numbered, numberIndex } from "./number-pattern.ts";
 
 const FORMATS = {
   ".png": "png",
@@ -13,10 +15,11 @@ const FORMATS = {
   ".mov": "mov",
   ".zip": "zip",
 } as const;
-const NUMBER_PATTERN = /%(?:0(\d))?d/g;
 
 export interface Destination {
   format: (typeof FORMATS)[keyof typeof FORMATS];
+  /** The pattern from which the paths come. */
+  name: string;
   /** One for each frame in an image format, else one in all. */
   paths: string[];
   /** Whether each frame has a name of its own, so that other processes may be writing the rest. */
@@ -32,14 +35,11 @@ export type ImageKind = "png" | "jpeg" | "exr";
 export const isImageFormat = (format: Destination["format"]): format is ImageKind =>
   format === "png" || format === "jpeg" || format === "exr";
 
-/** As YOPyRa names its frames: out.jpg becomes out000.jpg. */
-const numbered = (name: string): string => name.replace(/\.[^.]*$/, "%03d$&");
-
 /** A scene may come from a stranger, so its own choice of output must be an image under the working folder. */
 export function sceneOutputName(file: string | undefined): string {
   if (file === undefined) throw new Error("name the output with -o, such as -o picture.png or -o video.mp4");
   const staysHere = !isAbsolute(file) && !file.includes(":") && !file.split(/[\\/]/).includes("..");
-  if (staysHere && /\.(jpe?g|png)$/i.test(file)) return numbered(file);
+  if (staysHere && /\.(jpe?g|png)$/i.test(file)) return numbered(escapeNumbers(file));
   throw new Error(
     `the scene's output ${JSON.stringify(file)} is not a .jpg or .png under this folder; name one with -o`,
   );
@@ -50,14 +50,16 @@ const workFolderOf = (name: string): string => join(dirname(name), `.${basename(
 export function destinationOf(name: string, frames: number[]): Destination {
   const format = FORMATS[extname(name).toLowerCase() as keyof typeof FORMATS] as Destination["format"] | undefined;
   if (!format) throw new Error(`${name}: the output's name must end in ${Object.keys(FORMATS).join(", ")}`);
-  if (!isImageFormat(format)) return { format, paths: [name], isNumbered: false, workFolder: workFolderOf(name) };
-  const pattern = frames.length > 1 && name.search(NUMBER_PATTERN) < 0 ? numbered(name) : name;
-  const pathOf = (frame: number): string =>
-    pattern.replace(NUMBER_PATTERN, (_, digits = 0) => `${frame}`.padStart(Number(digits), "0"));
-  const numberAt = pattern.search(NUMBER_PATTERN);
+  const pattern = isImageFormat(format) && frames.length > 1 && numberIndex(name) < 0 ? numbered(name) : name;
+  const numberAt = isImageFormat(format) ? numberIndex(pattern) : -1;
+  if (numberAt < 0) {
+    const path = expand(name);
+    return { format, name, paths: [path], isNumbered: false, workFolder: workFolderOf(path) };
+  }
+  const paths = frames.map((frame) => expand(pattern, frame));
   // The number may be in a folder's name, and the work folder must lie outside all of those.
-  const flat = numberAt < 0 ? pattern : pattern.slice(0, numberAt) + pattern.slice(numberAt).replace(/[\\/]/g, "-");
-  return { format, paths: frames.map(pathOf), isNumbered: numberAt >= 0, workFolder: workFolderOf(flat) };
+  const flat = pattern.slice(0, numberAt) + pattern.slice(numberAt).replace(/[\\/]/g, "-");
+  return { format, name: pattern, paths, isNumbered: true, workFolder: workFolderOf(expand(flat)) };
 }
 
 async function existing(path: string): Promise<{ identity: string; isFile: boolean } | undefined> {
@@ -76,7 +78,8 @@ export async function prepare(paths: string[], inputs: string[]): Promise<void> 
   }
   for (const folder of new Set(paths.map((path) => dirname(path)))) {
     try {
-      await mkdir(folder, { recursive: true });
+      // Windows refuses to make the root of a drive, even though it is there.
+      if (!isFolder(folder)) await mkdir(folder, { recursive: true });
       await access(folder, constants.W_OK);
     } catch (error) {
       throw new Error(`${folder} cannot be written to: ${causeOf(error)}`, { cause: error });

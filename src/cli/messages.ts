@@ -1,3 +1,4 @@
+import { isOutOfMemory, messageOf } from "../farm/errors.ts";
 import { OpenSceneError } from "../formats/report.ts";
 
 const SYSTEM_CAUSES: Record<string, string> = {
@@ -8,20 +9,34 @@ const SYSTEM_CAUSES: Record<string, string> = {
   ENOTDIR: "part of the path is not a folder",
   EEXIST: "part of the path is not a folder",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EBUSY: "another program is using it",
   EROFS: "the disk is read-only",
   ENAMETOOLONG: "the name is too long",
 };
 
+const OUT_OF_MEMORY = "this machine ran out of memory; try a smaller --size or fewer --threads";
+
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? "";
+
+/** An error from another thread keeps its name and not its class. Other messages may hold the same words in a file's name. */
+const isFailedAllocation = (error: unknown): boolean =>
+  isOutOfMemory(error) && ((error as Error).name === "RangeError" || /^ERR_.*MEMORY/.test(codeOf(error)));
+
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
+  if (isFailedAllocation(error)) return OUT_OF_MEMORY;
+  return SYSTEM_CAUSES[codeOf(error)] ?? error.message;
 }
 
 /** What the user reads in place of a stack trace. */
 export function explain(error: unknown): string {
-  if (!(error instanceof OpenSceneError)) return `tabfarm: ${error instanceof Error ? error.message : String(error)}`;
+  if (!(error instanceof OpenSceneError))
+    return `tabfarm: ${isFailedAllocation(error) ? OUT_OF_MEMORY : messageOf(error)}`;
   if (error.isOutOfTime) return `${error.message}\nIf it only needs longer, add --script-seconds.`;
   return error.lenientCouldHelp ? `${error.message}\nAdd --lenient to open it anyway.` : error.message;
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const spanOf = (paths: string[]): string => [...new Set([paths[0], paths.at(-1)])].join(" to ");

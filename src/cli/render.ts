@@ -1,6 +1,6 @@
 import { areaOf } from "../../worker/index.ts";
 import type { WorkerPool } from "../farm/pool.ts";
-import { GIF_MOST_FPS, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
+import { GIF_MOST_FPS, gifFrameCount, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
 import type { FrameSource } from "../output/frames.ts";
 import type { OpenOptions } from "../formats/index.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
@@ -11,7 +11,9 @@ import { note, tell, warn, type CommandEvent } from "./events.ts";
 import type { FarmOptions } from "./farm/farm.ts";
 import type { GpuHand } from "./gpu.ts";
 import { KeptWork } from "./kept-work.ts";
-import { counted } from "./messages.ts";
+import { clearLaterFrames } from "./later-frames.ts";
+import { counted, spanOf } from "./messages.ts";
+import type { OwnFiles } from "./own-files.ts";
 import { PictureThreads, pictureThreadsFor } from "./picture-threads.ts";
 import { formatSeconds, Progress, rounded } from "./progress.ts";
 import { save } from "./save.ts";
@@ -74,7 +76,7 @@ function* notesOn({ format }: Destination, settings: Settings): Generator<string
   if (!isVideoFormat(format)) return;
   if (frameCount(settings) === 1) yield "the scene is a still, so the video has one frame; --turntable animates it";
   else if (format === "gif" && fps > GIF_MOST_FPS)
-    yield `a GIF shows at most ${GIF_MOST_FPS} frames a second, so it will play at that rate`;
+    yield `a GIF shows at most ${GIF_MOST_FPS} frames a second, so some frames are dropped`;
   if (isSubsampled(format) && (width % 2) + (height % 2) > 0) {
     yield `this format needs even sides, so the video is ${width + (width % 2)}x${height + (height % 2)}`;
   }
@@ -107,12 +109,20 @@ async function renderHere(
     if (backend === "gpu") await gpu!.join(source.dealer);
     else gpu?.join(source.dealer).catch(() => gpu?.close());
     await save(source, work);
+    // Frames that a GIF drops are never traced.
+    progress.advance(Infinity);
     return source;
   } finally {
     gpu?.close();
     tracers?.close();
     await work.settle();
   }
+}
+
+async function ownFilesFor({ name, paths }: Destination, frames: number[], folder: WorkFolder): Promise<OwnFiles> {
+  const ownFiles = await (await import("./own-files.ts")).OwnFiles.open(name, folder);
+  for (const [index, frame] of frames.entries()) await ownFiles.check(frame, paths[index]);
+  return ownFiles;
 }
 
 /** Settles what is to be drawn, and refuses an output that cannot be written. */
@@ -128,6 +138,7 @@ export async function jobFor(
   const destination = destinationOf(outputFor(frames), frames);
   await prepare(destination.paths, audio === undefined ? opened.inputs : [...opened.inputs, audio]);
   const folder = new WorkFolder(destination.workFolder);
+  const ownFiles = options.output === undefined ? await ownFilesFor(destination, frames, folder) : undefined;
   const scratch = (): Promise<string> => folder.scratch(frames[0]);
   const film = { scratch, frames, fps: settings.fps, jpegQuality: opened.output?.jpegQuality };
   const encoding = await encodingFor(destination, film, options);
@@ -145,13 +156,13 @@ export async function jobFor(
     folder,
     pictures,
     progress,
-    save: (source, work) => save(source, destination, { frames, folder, pictures, work, ...encoding }),
+    save: (source, work) => save(source, destination, { frames, folder, pictures, work, ownFiles, ...encoding }),
   };
 }
 
-function factsOf({ scene, frames }: RenderJob): Record<"width" | "height" | "frames", number> {
-  const { width, height } = scene.document.settings;
-  return { width, height, frames: frames.length };
+function factsOf({ scene, frames, destination }: RenderJob): Record<"width" | "height" | "frames", number> {
+  const { width, height, fps } = scene.document.settings;
+  return { width, height, frames: destination.format === "gif" ? gifFrameCount(frames.length, fps) : frames.length };
 }
 
 export function resultOf(job: RenderJob): CommandEvent {
@@ -160,21 +171,32 @@ export function resultOf(job: RenderJob): CommandEvent {
   return { type: "result", outputs, ...factsOf(job), resumedShare: inheritedShare, seconds: rounded(seconds) };
 }
 
+async function draw(job: RenderJob, options: RenderOptions): ReturnType<typeof renderHere> {
+  const { name, scene, destination, folder, progress } = job;
+  tell({ type: "start", file: name, ...factsOf(job) });
+  const renderer = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
+  const source = await renderer(job, options).finally(() => {
+    progress.clear();
+    job.pictures.close();
+  });
+  const mine = new Set(job.frames);
+  const count = frameCount(scene.document.settings);
+  await clearLaterFrames(destination, count, folder);
+  folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
+  return source;
+}
+
 export async function carryOut(job: RenderJob, options: RenderOptions): Promise<void> {
-  const { name, scene, destination, progress } = job;
+  const { name, destination, progress } = job;
   const { width, height, frames } = factsOf(job);
-  tell({ type: "start", file: name, width, height, frames });
-  const draw = options.farm ? (await import("./farm/render.ts")).renderOnFarm : renderHere;
-  const source = await draw(job, options).finally(() => (progress.clear(), job.pictures.close()));
-  const [mine, count] = [new Set(job.frames), frameCount(scene.document.settings)];
-  job.folder.close((frame) => !destination.isNumbered || mine.has(frame) || frame >= count);
+  const taken = destination.isNumbered ? job.frames : undefined;
+  const source = await job.folder.locked(destination.name, taken, () => draw(job, options));
 
   if (source.allBlack && progress.inheritedShare === 0) {
     warn(`${name}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
   }
-  const names = [...new Set([destination.paths[0], destination.paths.at(-1)])].join(" to ");
   const facts = `${counted(frames, "frame")} of ${width}x${height}`;
-  tell(resultOf(job), `Wrote ${names}: ${facts} in ${formatSeconds(progress.seconds)}`);
+  tell(resultOf(job), `Wrote ${spanOf(destination.paths)}: ${facts} in ${formatSeconds(progress.seconds)}`);
 }
 
 export async function render(paths: string[], options: RenderOptions): Promise<void> {

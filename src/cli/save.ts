@@ -1,8 +1,12 @@
+import { stat } from "node:fs/promises";
 import { transfer } from "comlink";
 import { frameOf, inOrder, range, type FrameSource } from "../output/frames.ts";
 import { isImageFormat, type Destination, type ImageKind } from "./destination.ts";
 import type { Encoding } from "./encoding.ts";
+import { warn } from "./events.ts";
 import type { KeptWork } from "./kept-work.ts";
+import { counted, spanOf } from "./messages.ts";
+import type { OwnFiles } from "./own-files.ts";
 import type { PictureThreads } from "./picture-threads.ts";
 import type { Content } from "./temporary.ts";
 import type { WorkFolder } from "./work-folder.ts";
@@ -13,7 +17,12 @@ export interface SaveOptions extends Encoding {
   pictures: PictureThreads;
   /** Without it, nothing that is encoded outlasts an interruption. */
   work?: KeptWork;
+  /** Present if the scene, and not the user, named the output. */
+  ownFiles?: OwnFiles;
 }
+
+const parallelismOf = (source: FrameSource, { pictures }: SaveOptions): number =>
+  (source.parallelism ?? 2) + pictures.count;
 
 async function imageOf(source: FrameSource, index: number, kind: ImageKind, options: SaveOptions): Promise<Uint8Array> {
   const frame = await frameOf(source, index);
@@ -21,25 +30,60 @@ async function imageOf(source: FrameSource, index: number, kind: ImageKind, opti
   return options.pictures.run((work) => work.encode(kind, given, options.jpegQuality));
 }
 
+/** Nothing if no file is there. */
+const sizeOf = (path: string): Promise<number | undefined> =>
+  stat(path).then(
+    ({ size }) => size,
+    () => undefined,
+  );
+
+/** The user may delete or move files during a long render, so all are looked for at the end, and lost ones drawn again. */
+async function saveImages(source: FrameSource, paths: string[], kind: ImageKind, options: SaveOptions): Promise<void> {
+  const { frames, folder, work, ownFiles, jpegQuality } = options;
+  const sizes: (number | undefined)[] = [];
+  async function saveOne(index: number): Promise<void> {
+    async function file(): Promise<Uint8Array> {
+      const bytes = await imageOf(source, index, kind, options);
+      await ownFiles?.admit(frames[index], paths[index], bytes);
+      return bytes;
+    }
+    if (work) await work.image(index, paths[index], jpegQuality, file);
+    else await file().then((bytes) => folder.deliver(frames[index], paths[index], () => bytes));
+    sizes[index] = await sizeOf(paths[index]);
+  }
+  /** Gives the frames whose files are gone or changed afterwards. */
+  async function saveAll(indices: number[]): Promise<number[]> {
+    const saved = inOrder(indices, parallelismOf(source, options), saveOne);
+    while (!(await saved.next()).done);
+    const sizesNow = await Promise.all(paths.map(sizeOf));
+    return [...paths.keys()].filter((index) => !sizesNow[index] || sizesNow[index] !== sizes[index]);
+  }
+  const lossOf = (lost: number[]): string =>
+    `${counted(lost.length, "frame")} got deleted, moved or changed during the render (${spanOf(lost.map((index) => paths[index]))})`;
+
+  const lost = await saveAll(range(0, source.count));
+  if (lost.length === 0) return;
+  warn(`${lossOf(lost)}, and will be drawn again`);
+  const lostAgain = await saveAll(lost);
+  if (lostAgain.length > 0) throw new Error(`${lossOf(lostAgain)}; run the command again to draw what is missing`);
+}
+
 export async function save(source: FrameSource, destination: Destination, options: SaveOptions): Promise<void> {
   const { format, paths } = destination;
-  const { frames, folder, work, pictures, jpegQuality } = options;
-  const parallelism = (source.parallelism ?? 2) + pictures.count;
-  if (isImageFormat(format)) {
-    const saved = inOrder(range(0, source.count), parallelism, async (index) => {
-      const file = (): Promise<Uint8Array> => imageOf(source, index, format, options);
-      if (work) return work.image(index, paths[index], jpegQuality, file);
-      const bytes = await file();
-      await folder.deliver(frames[index], paths[index], () => bytes);
-    });
-    while (!(await saved.next()).done);
-    return;
-  }
+  const { frames, folder, work } = options;
+  if (isImageFormat(format)) return saveImages(source, paths, format, options);
   const write = (content: () => Content): Promise<void> => folder.deliver(frames[0], paths[0], content);
   if (format === "zip") {
     const { zipStream } = await import("../output/zip.ts");
     const fileOf = (index: number): Promise<Uint8Array> => imageOf(source, index, "png", options);
-    return write(() => zipStream(fileOf, { numbers: frames, extension: "png", parallelism, keeper: work }));
+    return write(() =>
+      zipStream(fileOf, {
+        numbers: frames,
+        extension: "png",
+        parallelism: parallelismOf(source, options),
+        keeper: work,
+      }),
+    );
   }
   const pieces = await options.video!(source, { keeper: work });
   return write(async function* () {

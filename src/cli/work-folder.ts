@@ -2,13 +2,17 @@
  * A hidden folder beside the output, which holds what an unfinished render has done. Its files are named
  *   FRAME.KEY.KIND.CHECKSUM   a piece of work, where KEY stands for all that decides the frame's pixels
  *   FRAME.RANDOM.part         something that is still being written
- * Names alone say what is there, and a piece that was cut short fails its checksum. So there is no index and no lock,
+ *   lock-1.RANDOM             the frames that a running render has taken
+ * Names alone say what is there, and a piece that was cut short fails its checksum. So there is no index,
  * and processes on any number of machines may share the folder. Each deletes only the files of its own frames.
  */
 import { createReadStream, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { mkdir, readFile, rm, statfs, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { isFolder } from "./disk.ts";
+import { causeOf, codeOf } from "./messages.ts";
+import { OutputInUseError, OutputLock } from "./output-lock.ts";
 import { removeAtExit, removeIfEmpty, removeIfEmptyAtExit, writeAtomically, type Content } from "./temporary.ts";
 
 /** Another process deletes the folder whenever it finds it empty. */
@@ -32,12 +36,12 @@ export const bytesIn = ({ checksum }: Piece): number => parseInt(checksum);
 
 const nameOf = ({ frame, key, kind, checksum }: Piece): string => [frame, key, kind, checksum].join(".");
 
-const isMissing = (error: unknown): boolean =>
-  (((error as Error).cause ?? error) as NodeJS.ErrnoException).code === "ENOENT";
+const isMissing = (error: unknown): boolean => codeOf((error as Error).cause ?? error) === "ENOENT";
 
 export class WorkFolder {
   /** What was there at the start, by frame. */
   readonly #found = new Map<number, Piece[]>();
+  #lock?: OutputLock;
 
   constructor(readonly path: string) {
     for (const [frame, key, kind, checksum] of this.#names().map((name) => name.split("."))) {
@@ -47,6 +51,30 @@ export class WorkFolder {
       this.#found.set(Number(frame), pieces);
     }
     removeIfEmptyAtExit(path);
+  }
+
+  /** Runs `work` while no other render can take these frames of `output`, or without `frames` any part of it. */
+  async locked<Result>(output: string, frames: number[] | undefined, work: () => Promise<Result>): Promise<Result> {
+    const lock = (this.#lock = new OutputLock(this.path, output, frames));
+    try {
+      await lock.hold().catch((cause: unknown) => {
+        if (cause instanceof OutputInUseError) throw cause;
+        throw new Error(`${dirname(this.path)} cannot be written to: ${causeOf(cause)}`, { cause });
+      });
+      return await work();
+    } catch (cause) {
+      if (cause instanceof OutputInUseError || !lock.wasLost) throw cause;
+      const gone = `the work folder ${this.path} was deleted or moved during the render`;
+      throw new Error(`${gone}; run the command again (${causeOf(cause)})`, { cause });
+    } finally {
+      lock.release();
+      removeIfEmpty(this.path);
+    }
+  }
+
+  /** The frames that other renders are writing. */
+  othersFrames(): Set<number> {
+    return this.#lock?.othersFrames() ?? new Set();
   }
 
   found(frame: number): Piece[] {
@@ -62,6 +90,14 @@ export class WorkFolder {
   /** `path` is for a piece whose bytes lie elsewhere. */
   async isIntact(piece: Piece, path = this.pathOf(piece)): Promise<boolean> {
     return (await checksumOf(createReadStream(path)).catch(() => undefined)) === piece.checksum;
+  }
+
+  /** Whether the file at `path` is one that an interrupted run wrote for this frame, of whatever scene. */
+  async hasWritten(frame: number, path: string): Promise<boolean> {
+    for (const piece of this.found(frame)) {
+      if (piece.kind.startsWith("image-") && (await this.isIntact(piece, path))) return true;
+    }
+    return false;
   }
 
   write(piece: Piece, content: () => Content): Promise<void> {
@@ -82,7 +118,11 @@ export class WorkFolder {
 
   /** Writes an output by way of this folder, so that not even `kill -9` leaves a part of it among the others. */
   deliver(frame: number, path: string, content: () => Content): Promise<void> {
-    return this.#within(() => writeAtomically(path, content(), this.#partOf(frame)));
+    return this.#within(async () => {
+      await this.#lock?.hold();
+      if (!isFolder(dirname(path))) await mkdir(dirname(path), { recursive: true });
+      await writeAtomically(path, content(), this.#partOf(frame));
+    });
   }
 
   /** A new folder for a program to work in. */
@@ -93,13 +133,16 @@ export class WorkFolder {
   }
 
   async delete(pieces: Piece[]): Promise<void> {
-    for (const piece of pieces) await rm(this.pathOf(piece), { force: true });
+    for (const piece of pieces) await rm(this.pathOf(piece), { force: true, maxRetries: 3 });
   }
 
   /** Deletes the files of the frames that are done with, and the folder if that is all. */
   close(isDone: (frame: number) => boolean): void {
+    const othersFrames = this.othersFrames();
     for (const name of this.#names()) {
-      if (isDone(parseInt(name))) rmSync(join(this.path, name), { recursive: true, force: true });
+      const frame = parseInt(name);
+      if (isDone(frame) && !othersFrames.has(frame))
+        rmSync(join(this.path, name), { recursive: true, force: true, maxRetries: 3 });
     }
     removeIfEmpty(this.path);
   }

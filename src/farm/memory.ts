@@ -1,6 +1,6 @@
 import { workerBytes } from "../../worker/index.ts";
 import type { Scene } from "../scene/index.ts";
-import { messageOf } from "./errors.ts";
+import { isOutOfMemory } from "./errors.ts";
 import { GPU_SLOTS } from "./pool.ts";
 import { MOST_SHARED_SUMS_BYTES } from "./shared-sums.ts";
 
@@ -35,12 +35,6 @@ export const gpuBytes = ({ workerBytes, sharedBytes }: MemoryNeed): number => sh
 /** A GPU is used only if a CPU thread fits beside it, to take over. */
 export const gpuFits = (need: MemoryNeed, spareBytes: number): boolean =>
   gpuBytes(need) + need.sharedBytes + need.workerBytes <= spareBytes;
-
-/** Engines have no error type for this, and each has its own words. */
-const isOutOfMemory = (error: unknown): boolean =>
-  /out of memory|allocation failed|(not|cannot|failed to|unable to) (allocate|grow)|too much memory/i.test(
-    messageOf(error),
-  );
 
 /** A machine may have less to spare than it seemed to, so each failed allocation halves the threads. */
 export async function withFewerIfShort<Result>(

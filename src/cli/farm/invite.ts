@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { readFile, rename, stat, writeFile } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import type { RunningServer } from "../../../signaling/index.ts";
 import { formatFragment, invitationOf } from "../../farm/link.ts";
 import type { FarmKeys } from "../../store/index.ts";
 import { note, tell } from "../events.ts";
 import { causeOf } from "../messages.ts";
-import { removeAtExit } from "../temporary.ts";
+import { removeAtExit, renameOver } from "../temporary.ts";
 
 const OWNER_ALONE = 0o600;
 
@@ -19,7 +19,7 @@ async function writeSecret(path: string, text: string): Promise<void> {
   const partial = removeAtExit(`${path}.${randomUUID()}.part`);
   try {
     await writeFile(partial, text, { mode: OWNER_ALONE, flag: "wx" });
-    await rename(partial, path);
+    await renameOver(partial, path);
   } catch (cause) {
     throw new Error(`${path} was not written: ${causeOf(cause)}`, { cause });
   }

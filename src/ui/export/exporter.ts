@@ -63,7 +63,7 @@ export class Exporter {
   audio(file: File, format: SoundFormat, count: number): Promise<Blob> {
     const { numbers = range(0, count), fps } = this.job;
     const frames = numbers.slice(0, count);
-    const sound = { name: file.name, content: file, frames, fps, startSeconds: frames[0] / fps, seconds: count / fps };
+    const sound = { name: file.name, content: file, frames, fps };
     return this.#run((service) => service.audio(sound, format));
   }
 

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 
 export const COMMAND = fileURLToPath(new URL("../../../dist/cli/tabfarm.js", import.meta.url));
@@ -20,13 +21,15 @@ export function workspace(files = {}) {
     cwd,
     read: (name) => readFileSync(join(cwd, name)),
     list: (folder = ".") => readdirSync(join(cwd, folder)).sort(),
-    /** `line` is split at blanks; `paths` are passed whole. */
-    run: (line, paths = [], env = process.env) =>
-      new Promise((resolve) => {
-        execFile(process.execPath, [COMMAND, ...line.split(" "), ...paths], { cwd, env }, (error, stdout, stderr) =>
-          resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
-        );
-      }),
+    /** `line` is split at blanks; `paths` are passed whole. The promise has the process as `child`. */
+    run(line, paths = [], env = process.env) {
+      const outcome = promisify(execFile)(process.execPath, [COMMAND, ...line.split(" "), ...paths], { cwd, env });
+      const ended = outcome.then(
+        ({ stdout, stderr }) => ({ status: 0, stdout, stderr }),
+        ({ code, signal, stdout, stderr }) => ({ status: code ?? signal, stdout, stderr }),
+      );
+      return Object.assign(ended, { child: outcome.child });
+    },
   };
 }
 
