@@ -7,6 +7,7 @@ import { blenderAddon } from "./scripts/blender-addon.ts";
 import { imageLibraries } from "./scripts/image-libraries.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 import { withoutAdapter } from "./scripts/without-adapter.ts";
+import { workerFiles } from "./scripts/worker-files.ts";
 
 /** Importing these does nothing by itself. Saying so keeps the kernel out of a page that wants one of its constants. */
 const treeshake = {
@@ -28,7 +29,7 @@ const volunteerPage: InlineConfig = {
   ...common,
   configFile: false,
   publicDir: false,
-  plugins: [svelte(), imageLibraries(), withoutAdapter()],
+  plugins: [svelte(), imageLibraries(), withoutAdapter(), workerFiles()],
   build: { ...output, emptyOutDir: false, rolldownOptions: { input: "join.html", treeshake } },
 };
 
