@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startServer, type RunningServer, type ServerOptions } from "../../signaling/index.ts";
 import { WatchedScene } from "../../signaling/watched.ts";
@@ -42,6 +43,8 @@ function settingsOf(options: ServeOptions): Omit<ServerOptions, "appFolder"> {
   return { port, host, publicUrl, ice, turnSecret, tls, proxies: proxy };
 }
 
+const fullPaths = (files: string[]): string[] => files.map((file) => resolve(file));
+
 export function startServing(options: ServeOptions, watched?: WatchedScene): Promise<RunningServer> {
   const appFolder = fileURLToPath(new URL("../app", import.meta.url));
   return startServer({ appFolder, certificateFolder: OWN_FOLDERS.data, watched, ...settingsOf(options) });
@@ -50,7 +53,7 @@ export function startServing(options: ServeOptions, watched?: WatchedScene): Pro
 async function readNow(files: string[]): Promise<WatchedScene> {
   const snapshot = await readOnce(files);
   if (snapshot.problem) throw new Error(snapshot.problem);
-  const scene = new WatchedScene(false);
+  const scene = new WatchedScene(false, fullPaths(files));
   scene.publish(snapshot);
   return scene;
 }
@@ -67,7 +70,11 @@ function follow(files: string[], scene: WatchedScene): void {
 
 export async function serve(files: string[], options: ServeOptions): Promise<void> {
   if (options.watch && files.length === 0) throw new Error("--watch needs a scene: tabfarm serve scene.glb --watch");
-  const watched = options.watch ? new WatchedScene(true) : files.length > 0 ? await readNow(files) : undefined;
+  const watched = options.watch
+    ? new WatchedScene(true, fullPaths(files))
+    : files.length > 0
+      ? await readNow(files)
+      : undefined;
   const { localUrl, publicUrl, lanUrls, warnings } = await startServing(options, watched);
   const urls = publicUrl ? [publicUrl, ...lanUrls] : lanUrls;
   console.log(`Tabfarm is running. Open ${localUrl}${watched?.fragment ?? ""}`);
