@@ -2,8 +2,8 @@
 import { promisify } from "node:util";
 import { deflate as zlibDeflate } from "node:zlib";
 import { transfer } from "comlink";
-import { PIXEL_WORDS } from "../../worker/index.ts";
 import type { assembleFrame } from "../farm/frames.ts";
+import { brightnessOf } from "../formats/brightness.ts";
 import type { Deflate } from "../output/deflate.ts";
 import type { Frame } from "../output/frames.ts";
 import { encodePng } from "../output/png.ts";
@@ -12,13 +12,6 @@ import type { ImageKind } from "./destination.ts";
 /** Higher levels take several times as long, for files about a tenth smaller. */
 export const deflate: Deflate = (bytes) =>
   promisify(zlibDeflate)(bytes, { level: 2, chunkSize: Math.min(1 << 20, bytes.length + 64) });
-
-export function isBlack({ buffer, byteOffset, length }: Uint8Array, format: "bytes" | "halves" = "bytes"): boolean {
-  const words = new Int32Array(buffer, byteOffset, length / 4);
-  const [even, odd] = PIXEL_WORDS[format] === 1 ? [0xff_ffff, 0xff_ffff] : [-1, 0xffff];
-  for (let at = 0; at < words.length; at++) if (words[at] & (at & 1 ? odd : even)) return false;
-  return true;
-}
 
 const ENCODERS = {
   png: (frame) => encodePng(frame, deflate),
@@ -32,9 +25,9 @@ export const pictureWork = {
     return transfer(file, [file.buffer]);
   },
 
-  async assemble(...task: Parameters<typeof assembleFrame>): Promise<{ rgba: Uint8Array; isBlack: boolean }> {
+  async assemble(...task: Parameters<typeof assembleFrame>): Promise<{ rgba: Uint8Array; brightness: number }> {
     const rgba = (await import("../farm/frames.ts")).assembleFrame(...task);
-    return transfer({ rgba, isBlack: isBlack(rgba, task[3]) }, [rgba.buffer]);
+    return transfer({ rgba, brightness: brightnessOf(rgba, task[3]) }, [rgba.buffer]);
   },
 };
 

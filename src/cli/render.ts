@@ -2,6 +2,7 @@ import { areaOf } from "../../worker/index.ts";
 import type { WorkerPool } from "../farm/pool.ts";
 import { GIF_MOST_FPS, gifFrameCount, isSubsampled, isVideoFormat, keepsAlpha } from "../output/formats.ts";
 import type { FrameSource } from "../output/frames.ts";
+import { BRIGHTNESS } from "../formats/brightness.ts";
 import type { OpenOptions } from "../formats/index.ts";
 import { frameCount, selectFrames, withTurntable, type FrameRange, type Scene, type Settings } from "../scene/index.ts";
 import { destinationOf, isImageFormat, prepare, sceneOutputName, type Destination } from "./destination.ts";
@@ -85,7 +86,7 @@ function* notesOn({ format }: Destination, settings: Settings): Generator<string
 async function renderHere(
   { scene, frames, format, destination, folder, progress, save }: RenderJob,
   options: RenderOptions,
-): Promise<{ allBlack: boolean }> {
+): Promise<{ brightness: number }> {
   const [{ document }, { backend = "auto" }] = [scene, options];
   const threads = options.threads ?? defaultThreads(document, frames.length);
   const spareBytes = spareBytesOf(options.memory);
@@ -192,8 +193,10 @@ export async function carryOut(job: RenderJob, options: RenderOptions): Promise<
   const taken = destination.isNumbered ? job.frames : undefined;
   const source = await job.folder.locked(destination.name, taken, () => draw(job, options));
 
-  if (source.allBlack && progress.inheritedShare === 0) {
-    warn(`${name}: the picture is all black; is the camera inside a shape, or facing away from them all?`);
+  if (source.brightness < BRIGHTNESS.lit && progress.inheritedShare === 0) {
+    const { darkPictureWarning } = await import("../formats/dark-picture.ts");
+    const warning = await darkPictureWarning(job.scene, job.frames, source.brightness);
+    if (warning) warn(`${name}: ${warning}`);
   }
   const facts = `${counted(frames, "frame")} of ${width}x${height}`;
   tell(resultOf(job), `Wrote ${spanOf(destination.paths)}: ${facts} in ${formatSeconds(progress.seconds)}`);

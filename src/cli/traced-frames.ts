@@ -1,10 +1,10 @@
 import { areaOf, isDenoised, PIXEL_WORDS, type Size } from "../../worker/index.ts";
+import { BRIGHTNESS, brightnessOf } from "../formats/brightness.ts";
 import type { Convert, FrameSource } from "../output/frames.ts";
 import { shutterInstants, type SceneDocument } from "../scene/index.ts";
 import { Dealer, type Pool, type Tally } from "./dealer.ts";
 import { KeptRows } from "./kept-rows.ts";
 import type { KeptWork } from "./kept-work.ts";
-import { isBlack } from "./picture-work.ts";
 import { raysPerPixel } from "./tracers.ts";
 
 /** Some tens of milliseconds: long enough to hide a message, short enough to share out evenly. */
@@ -57,8 +57,8 @@ export class TracedFrames implements FrameSource {
   readonly isTransparent: boolean;
   readonly parallelism: number;
   readonly dealer: Dealer;
-  /** Whether every frame so far has been black from edge to edge. */
-  allBlack = true;
+  /** Of the brightest frame so far. */
+  brightness: number = BRIGHTNESS.black;
   private readonly frames: number[];
   private readonly format: Plan["format"];
   private readonly rows: KeptRows;
@@ -97,7 +97,7 @@ export class TracedFrames implements FrameSource {
   private async trace(index: number, convert?: Convert): Promise<Uint8Array> {
     const resumption = { bands: await this.rows.load(index), onTraced: this.rows.listener(index) };
     const rgba = await this.dealer.trace(this.frames[index], resumption);
-    this.allBlack &&= isBlack(rgba, this.format);
+    if (this.brightness < BRIGHTNESS.lit) this.brightness = Math.max(this.brightness, brightnessOf(rgba, this.format));
     if (!convert) return rgba;
     const converted = convert(rgba);
     this.dealer.recycle(rgba);

@@ -57,7 +57,7 @@ async function write(running: RunningJob, { format, pictures, save }: RenderJob)
   }
 }
 
-export async function renderOnFarm(given: RenderJob, options: FarmOptions): Promise<{ allBlack: boolean }> {
+export async function renderOnFarm(given: RenderJob, options: FarmOptions): Promise<{ brightness: number }> {
   const farm = await openFarm(options);
   const { coordinator } = farm;
   const running = await begin(farm, given, options);

@@ -1,3 +1,4 @@
+import { BRIGHTNESS } from "../../formats/brightness.ts";
 import type { FrameSource } from "../../output/frames.ts";
 import type { PictureThreads } from "../picture-threads.ts";
 import type { PictureWork } from "../picture-work.ts";
@@ -16,8 +17,8 @@ export class StoredFrames implements FrameSource {
   readonly isTransparent: boolean;
   readonly parallelism: number;
   readonly givesAway = true;
-  /** Whether every frame so far has been black from edge to edge. */
-  allBlack = true;
+  /** Of the brightest frame so far. */
+  brightness: number = BRIGHTNESS.black;
   /** Whether frames that it gave may since have been traced again. */
   isStale = false;
   #dropsAtFirstRead?: number;
@@ -48,8 +49,8 @@ export class StoredFrames implements FrameSource {
       return this.pictures.run((work) => work.assemble(job, frame, tiles, this.format));
     };
     // It may be thrown out while it is being read.
-    const { rgba, isBlack } = await read().catch(() => running.until(() => running.isFinished).then(read));
-    this.allBlack &&= isBlack;
+    const { rgba, brightness } = await read().catch(() => running.until(() => running.isFinished).then(read));
+    this.brightness = Math.max(this.brightness, brightness);
     return rgba;
   }
 }

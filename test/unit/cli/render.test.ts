@@ -139,5 +139,7 @@ test.each([
 
 test("a picture that comes out black is warned of", async () => {
   const { run } = workspace({ "a.rt": BALL_RT.replace("A 0.2", "A 0").replace("sp 0,0,0", "sp 0,0,-5") });
-  expect((await run("render a.rt --size 8x8 -o a.png")).stderr).toContain("all black");
+  expect((await run("render a.rt --size 8x8 -o a.png")).stderr).toContain(
+    "all black: the camera is inside a closed shape",
+  );
 });
