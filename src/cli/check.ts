@@ -2,7 +2,7 @@ import type { OpenedScene } from "../formats/index.ts";
 import { countScenes, splitScenes } from "../formats/splitting.ts";
 import { frameCount } from "../scene/index.ts";
 import { Disk } from "./disk.ts";
-import { tell, tellError } from "./events.ts";
+import { tell, tellError, warn } from "./events.ts";
 import { counted } from "./messages.ts";
 import { openFromDisk, openGroup, type FileOptions } from "./scene-files.ts";
 
@@ -29,6 +29,7 @@ export async function check(paths: string[], options: FileOptions): Promise<void
   if (countScenes(groups) < 2) return tellOf(await openFromDisk(paths, options));
   for (const group of groups) {
     await openGroup(group, disk, options).then(tellOf, (error: unknown) => {
+      if (group.kind === "other") return warn((error as Error).message);
       tellError(error);
       process.exitCode = 1;
     });

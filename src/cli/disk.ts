@@ -4,7 +4,6 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import {
   FILE_LIMITS,
   isHidden,
-  isWantedInHeap,
   isWantedName,
   lazyFile,
   OpenSceneError,
@@ -71,7 +70,7 @@ export class Disk {
     return gathered(paths, (name) => (isFolder(name) ? this.listed(name) : [{ name, bytes: this.read(name) }]));
   }
 
-  /** The files of many scenes, with the zips in their folders. Each is read when it is looked at, and is not kept. */
+  /** Every file of a batch of scenes. Each is read when it is looked at, and is not kept. */
   heap(paths: string[]): InputFile[] {
     const fileAt = (name: string, read: () => Uint8Array): InputFile => ({
       name,
@@ -81,7 +80,7 @@ export class Disk {
     });
     return gathered(paths, (path) => {
       if (!statSync(path).isDirectory()) return [fileAt(path, () => this.read(path))];
-      const names = this.namesIn(path, isWantedInHeap);
+      const names = this.namesIn(path, () => true);
       return names.map((name) => fileAt(name, () => this.readWithin(path, name)));
     });
   }

@@ -5,6 +5,14 @@ import { numberedLines } from "./text.ts";
 
 const HAND_WRITTEN = { allowTrailingComma: true };
 
+/** What someone who types JSON by hand has probably done, where parsing fails at `offset`. */
+function hintAt(text: string, offset: number): string {
+  const rest = text.slice(offset, offset + 256);
+  if (/^['‘’“”„]/.test(rest)) return '; JSON takes only straight double quotes (")';
+  if (/^\w+\s*:/.test(rest)) return "; a key needs double quotes around it";
+  return /^("[^"\n]*)?\s*$/.test(rest) ? "; the file seems cut short" : "";
+}
+
 /** A document as it was written, in a file or by a script. */
 export type WrittenJson = Pick<JsonFile, "value" | "placeOf">;
 
@@ -41,7 +49,8 @@ export class JsonFile {
     const [{ error, offset, length }] = errors;
     const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, " $&");
     const found = length > 0 ? quoted(this.text.slice(offset, offset + length).replaceAll('"', "")) : "the end";
-    throw refusal({ file: this.file, line: this.lineAt(offset) }, `not valid JSON: ${cause.toLowerCase()} at ${found}`);
+    const place = { file: this.file, line: this.lineAt(offset) };
+    throw refusal(place, `not valid JSON: ${cause.toLowerCase()} at ${found}${hintAt(this.text, offset)}`);
   }
 
   private withinStack<Result>(recursiveParse: () => Result): Result {

@@ -7,17 +7,20 @@ import { FILE_LIMITS, overLimit, pastLimit } from "./limits.ts";
 import { isHidden } from "./paths.ts";
 import { OpenSceneError, refusal } from "./report.ts";
 import type { InputFile } from "./types.ts";
+import { decodeZipNames } from "./zip-names.ts";
 
 const SIGNATURES = { end: 0x0605_4b50, wideEndLocator: 0x0706_4b50, entry: 0x0201_4b50 };
 const LONGEST_END_BYTES = 22 + 0xffff;
 /** Stands for a number that is given in 64 bits elsewhere. */
 const WIDE = 0xffff_ffff;
 const WIDE_FIELD_ID = 1;
+/** Holds a version, a checksum of the plain name, and the name in UTF-8. */
+const UNICODE_NAME_FIELD_ID = 0x7075;
 const [STORED, DEFLATED] = [0, 8];
 const PIECE_BYTES = 65_536;
 
 interface Entry {
-  name: string;
+  name: Uint8Array;
   isEncrypted: boolean;
   method: number;
   checksum: number;
@@ -46,13 +49,19 @@ function readEntry(bytes: Uint8Array, at: number): { entry: Entry; next: number 
   if (view.getUint32(at, true) !== SIGNATURES.entry) throw new RangeError();
   const fieldsAt = at + 46 + short(at + 28);
   const fieldsEnd = fieldsAt + short(at + 30);
-  let field = fieldsAt;
-  while (field < fieldsEnd && short(field) !== WIDE_FIELD_ID) field += 4 + short(field + 2);
+  function fieldOf(id: number): Uint8Array {
+    let field = fieldsAt;
+    while (field < fieldsEnd && short(field) !== id) field += 4 + short(field + 2);
+    return bytes.subarray(field + 4, field < fieldsEnd ? field + 4 + short(field + 2) : 0);
+  }
   let wideValues = 0;
   const [size, packedSize, headerAt] = [24, 20, 42]
     .map((offset) => view.getUint32(at + offset, true))
-    .map((value) => (value === WIDE ? wideAt(view, field + 4 + 8 * wideValues++) : value));
-  const name = new TextDecoder().decode(bytes.subarray(at + 46, fieldsAt));
+    .map((value) => (value === WIDE ? wideAt(viewOf(fieldOf(WIDE_FIELD_ID)), 8 * wideValues++) : value));
+  const plainName = bytes.subarray(at + 46, fieldsAt);
+  const unicode = fieldOf(UNICODE_NAME_FIELD_ID);
+  const isCurrent = unicode.length > 5 && viewOf(unicode).getInt32(1, true) === crc.buf(plainName);
+  const name = isCurrent ? unicode.subarray(5) : plainName;
   const facts = {
     isEncrypted: (short(at + 8) & 1) > 0,
     method: short(at + 10),
@@ -100,8 +109,8 @@ function orRefuse<Result>(file: string, step: () => Result): Result {
 /** Entries are named as if the zip were a folder, and unpacked when first read. Nothing is written anywhere. */
 export function listZip({ name: file, bytes: zip }: InputFile): InputFile[] {
   let unpackedBytes = 0;
-  function lazily(entry: Entry): InputFile {
-    const name = `${file}/${entry.name}`;
+  function lazily(entry: Entry, path: string): InputFile {
+    const name = `${file}/${path}`;
     return lazyFile(name, () => {
       unpackedBytes += Math.max(entry.size, entry.packedSize);
       if (unpackedBytes > FILE_LIMITS.fileBytes)
@@ -118,6 +127,7 @@ export function listZip({ name: file, bytes: zip }: InputFile): InputFile[] {
       place = next;
       return entry;
     });
-    return entries.filter(({ name }) => !isHidden(name) && !name.endsWith("/")).map(lazily);
+    const paths = decodeZipNames(entries.map(({ name }) => name));
+    return paths.flatMap((path, at) => (isHidden(path) || /[\\/]$/.test(path) ? [] : lazily(entries[at], path)));
   });
 }

@@ -34,7 +34,7 @@ function watchdog<Result>(step: () => Result, seconds: number, { message }: Erro
   }
 }
 
-export type SceneName = Pick<SceneGroup, "name" | "sceneFile">;
+export type SceneName = Pick<SceneGroup, "name" | "kind" | "sceneFile">;
 
 /** The file as each dialect that it fits reads it, which is mostly one; or the scenes to choose from; or why neither. */
 export type Opening = { readings: OpenedScene[] } | { scenes: SceneName[] } | { refusal: Refusal };
@@ -60,7 +60,7 @@ async function locate(
 ): Promise<Awaited<ReturnType<typeof findScene>> | SceneName[]> {
   if (files.length === 0) throw new Error("There is no scene in this folder.");
   const isKnown = sceneFile !== undefined || (files.length === 1 && !isZipName(files[0].name));
-  const scenes = isKnown ? [] : (await splitScenes(files)).map(({ name, sceneFile }) => ({ name, sceneFile }));
+  const scenes = isKnown ? [] : (await splitScenes(files)).map(({ name, kind, sceneFile }) => ({ name, kind, sceneFile }));
   if (countScenes(scenes) > 1) return scenes;
   return findScene(files, sceneFile).catch((error) => {
     if (countScenes(scenes) === 0) throw error;

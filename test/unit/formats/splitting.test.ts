@@ -99,7 +99,94 @@ test("zips within a zip are opened, and each that fails is a scene that gives th
   expect(await outcomes({ "all.zip": zip(handedIn) })).toEqual({
     "ann/a": "ok",
     bo: "all.zip/bo.zip: cannot be unpacked: it is cut short or damaged",
-    cy: "all.zip/cy.zip: there is no scene in this zip",
+    cy: "all.zip/cy.zip: there is no scene in this zip, which holds main.c",
     "di/deep": expect.stringMatching(/lies within too many zips/),
   });
+});
+
+const DOCUMENT = '{"version": 1, "camera": {"position": [0, 0, 5]}, "objects": []}';
+
+test("every submission of a class is drawn, or listed with its cause", async () => {
+  const batch = {
+    "c/README.md": "Week 3",
+    "c/bare/scene.json": DOCUMENT.replace(/"(\w+)":/g, "$1:"),
+    "c/blend/scene.blend": "BLENDER",
+    "c/curly/scene.json": DOCUMENT.replace(/"(\w+)"/g, "“$1”"),
+    "c/cut/scene.json": DOCUMENT.slice(0, 12),
+    "c/essay.docx": "PK",
+    "c/good/scene.json": DOCUMENT,
+    "c/good/main.c": "",
+    "c/loose.rt": RT,
+    "c/loose.pdf": "",
+    "c/no-import/scene.ts": "export default animation((scene) => {});",
+    "c/notepad/scene.rt.txt": RT,
+    "c/packed.rar": "Rar!",
+    "c/pictures/a.png": "",
+    "c/pictures/b.png": "",
+    "c/python/scene.py": "from manim import *",
+    "c/single/scene.json": DOCUMENT.replaceAll('"', "'"),
+    "c/twice.zip": zip({ "work.7z": "" }),
+    "c/unnamed/scene": RT,
+    "c/wrong/scene.json": '{"shapes": []}',
+  };
+  const cause = (pattern) => expect.stringMatching(pattern);
+  expect(await outcomes(batch)).toEqual({
+    "bare/scene": cause(/scene.json:1: not valid JSON.*a key needs double quotes/),
+    "blend/scene": cause(/export it as glTF/),
+    "curly/scene": cause(/scene.json:1: not valid JSON.*straight double quotes/),
+    "cut/scene": cause(/scene.json:1: not valid JSON.*cut short/),
+    essay: cause(/essay.docx: not a scene/),
+    "good/scene": "ok",
+    loose: "ok",
+    "no-import/scene": cause(/animation.* not defined/),
+    "notepad/scene": "ok",
+    packed: cause(/packed.rar: only zip archives are opened/),
+    pictures: "c/pictures/: there is no scene in this folder, which holds a.png, b.png",
+    "python/scene": cause(/scene.py: not a scene/),
+    "single/scene": cause(/scene.json:1: not valid JSON.*straight double quotes/),
+    twice: cause(/holds work.7z: only zip archives/),
+    "unnamed/scene": "ok",
+    "wrong/scene": cause(/scene.json:1: /),
+  });
+});
+
+test.each([
+  ["a broken scene", { "bo/scene.json": "{camera: {}}" }],
+  ["an archive", { "bo/scene.rar": "" }],
+  ["nothing", {}],
+  ["a scene that works", { "bo/a.rt": RT }],
+])("a texture that lies beside %s serves no other student", async (_, others) => {
+  const found = await outcomes({ "ann/a.rt": TEXTURED, "zed.rt": TEXTURED, "bo/t.ppm": PPM, ...others });
+  for (const name of ["ann/a", "zed"]) expect(found[name]).toMatch(/"t.ppm": is missing/);
+  expect(Object.keys(found)).toHaveLength(3);
+});
+
+test("a folder of files serves the scenes around it, if it is named in them or as such folders are", async () => {
+  const byPath = (path) => TEXTURED.replace("t.ppm", path);
+  const shared = { "a.rt": TEXTURED, "bo/a.rt": TEXTURED, "Textures/t.ppm": PPM };
+  expect(await outcomes(shared)).toEqual({ a: "ok", "bo/a": "ok" });
+  const named = { "a.rt": byPath("holz/t.ppm"), "b.rt": byPath("altholz/t.ppm"), "holz/t.ppm": PPM };
+  expect(await outcomes(named)).toEqual({ a: "ok", b: expect.stringMatching(/is missing/) });
+});
+
+test("students in sections are kept apart too", async () => {
+  const batch = { "1/ann/a.rt": TEXTURED, "1/bo/a.rt": RT, "1/cy/t.ppm": PPM, "2/di/a.rt": RT };
+  expect(await outcomes(batch)).toMatchObject({
+    "1/ann/a": expect.stringMatching(/is missing/),
+    "1/cy": expect.stringMatching(/no scene in this folder/),
+  });
+});
+
+test.each([
+  ["with bare keys", "{camera: {}, objects: [{type: model, file: pawn.obj}]}"],
+  ["in curly quotes", "{“camera”: {}, “objects”: [{“file”: “pawn.obj”}]}"],
+  ["cut short before it", '{"version": 1, "cam'],
+  ["that works, and finds it in a folder", '{"camera": {}, "objects": [{"type": "model", "file": "pawn.obj"}]}'],
+])("the model of a document %s is no scene", async (_, text) => {
+  const batch = { "ann/scene.json": text, "ann/props/pawn.obj": "", "bo/pawn.obj": "", "cy.json": text };
+  expect(await names(batch)).toEqual(["ann/scene", "bo/pawn", "cy"]);
+});
+
+test("an earlier run's output is no submission", async () => {
+  expect(await names({ "a.rt": RT, "b.rt": RT, "out/a.png": "", "out/contact-sheet.png": "" })).toEqual(["a", "b"]);
 });

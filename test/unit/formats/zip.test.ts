@@ -1,4 +1,5 @@
 import { makeZip } from "client-zip";
+import crc from "crc-32";
 import fc from "fast-check";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -38,4 +39,32 @@ test.each(Object.entries(WRITERS))("a damaged %s zip gives only true contents, o
     for (const [, content] of entries ?? []) expect(texts).toContain(Buffer.from(content).toString());
   });
   await fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+/** A zip of empty files whose names are these bytes, given as Latin-1, with no mark that they are UTF-8. */
+function zipNamed(names, extra = {}) {
+  const standIns = names.map((name, at) => `${at}`.padEnd(name.length, "#"));
+  let text = Buffer.from(zipSync(Object.fromEntries(standIns.map((name) => [name, [new Uint8Array(), { extra }]]))));
+  text = text.toString("latin1");
+  names.forEach((name, at) => (text = text.replaceAll(standIns[at], name)));
+  return new Uint8Array(Buffer.from(text, "latin1"));
+}
+
+test.each([
+  ["code page 437", ["M\x81ller.rt", "M\x94ller.rt", "Wei\xe1.rt"], ["Müller.rt", "Möller.rt", "Weiß.rt"]],
+  ["code page 850", ["Jo\xc6o.rt", "\xb5lvaro.rt", "S\x9bren.rt"], ["João.rt", "Álvaro.rt", "Søren.rt"]],
+  ["GBK", ["\xd5\xc5\xc8\xfd.rt", "\xc0\xee\xcb\xc4.rt", "ann.rt"], ["张三.rt", "李四.rt", "ann.rt"]],
+  ["GBK that is also UTF-8", ["\xc2\xac\xd2\xbb.rt", "\xc0\xee\xcb\xc4.rt"], ["卢一.rt", "李四.rt"]],
+  ["unmarked UTF-8", ["Zo\xc3\xab.rt", "\xe7\x8e\x8b.rt"], ["Zoë.rt", "王.rt"]],
+])("names in %s are read", (_, stored, names) => {
+  expect(entriesOf(zipNamed(stored)).map(([name]) => name)).toEqual(names);
+});
+
+test("a name's Unicode copy is used, unless the entry was renamed since", () => {
+  const copyOf = (plain) => ({
+    0x7075: Buffer.concat([Buffer.of(1), Buffer.from(Int32Array.of(crc.bstr(plain)).buffer), Buffer.from("Иван.rt")]),
+  });
+  const nameWith = (extra) => entriesOf(zipNamed(["\x88\xa2\xa0\xad.rt"], extra))[0][0];
+  expect(nameWith(copyOf("\x88\xa2\xa0\xad.rt"))).toBe("Иван.rt");
+  expect(nameWith(copyOf("other"))).not.toBe("Иван.rt");
 });

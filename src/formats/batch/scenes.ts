@@ -1,0 +1,89 @@
+// Tells which of a batch's files are meant as scenes. One that is broken counts, so that its fault is reported.
+import { JsonFile } from "../json-file.ts";
+import { baseName, beside, folded, isJsonName, isModelName, isSceneName, isScriptName } from "../paths.ts";
+import { isSceneScript } from "../picking.ts";
+import { textOf } from "../text.ts";
+import type { InputFile } from "../types.ts";
+import { foldersAround, orUnreadable, sharedFolder, textIn } from "./files.ts";
+
+/** In any quotes or none. */
+const DOCUMENT_SIGN = /"(camera|objects)"|\b(camera|objects)['’”]?\s*:/i;
+const SCRIPT_SIGN = /\b(from|import)\s*["']tabfarm["']|\banimation\s*\(\s*(\(|scene\b|async\b|function\b)|\bscene\.play\(/;
+/** What may be a path: text in quotes, curly ones too, or a bare word with an extension. */
+const PATH = /(?<=["'`‘“])[^"'`‘’“”\n]{1,1024}(?=["'`’”])|(?<![\w./-])[\w./-]{1,1024}\.[a-z]{3,4}\b/gi;
+
+/** Notepad adds .txt to a name, and Windows then hides it. */
+export const withoutTxt = (name: string): string => {
+  const bare = name.replace(/\.txt$/i, "");
+  return isSceneName(bare) ? bare : name;
+};
+
+const isBrokenJson = (file: InputFile): boolean =>
+  isJsonName(file.name) &&
+  orUnreadable(
+    () => new JsonFile(file.name, textOf(file)).value === undefined,
+    () => true,
+  );
+
+export function looksLikeScene(file: InputFile): boolean {
+  const { name } = file;
+  if (!isScriptName(name) && !isJsonName(name)) return isSceneName(withoutTxt(name));
+  const sign = isScriptName(name) ? SCRIPT_SIGN : DOCUMENT_SIGN;
+  return orUnreadable(
+    () => file.bytes.length === 0 || sign.test(textIn(file)) || isBrokenJson(file),
+    () => true,
+  );
+}
+
+/** An import may leave out a module's extension, or give that of JavaScript. */
+const asImported = (path: string): string => folded(path).replace(/(\/index)?\.m?[jt]s$/, "");
+
+function pathsNamedIn(file: InputFile): string[] {
+  const text = orUnreadable(
+    () => textIn(file),
+    () => "",
+  );
+  return [...text.matchAll(PATH)].map(([path]) => path).filter((path) => isModelName(path) || /^\.\.?\//.test(path));
+}
+
+/** Gives a test for the models and modules that belong to a document or script. */
+function partFinder(files: InputFile[], candidates: InputFile[]): (file: InputFile) => boolean {
+  const documents = candidates.filter(({ name }) => isJsonName(withoutTxt(name)));
+  const top = sharedFolder(candidates);
+  const exact = new Set<string>();
+  /** A folder and a model's name, for a model that may lie anywhere in that folder. */
+  const anywhere = new Set<string>();
+  for (const file of [...documents, ...files.filter(({ name }) => isScriptName(name))]) {
+    const [folder] = foldersAround(file);
+    for (const path of pathsNamedIn(file)) {
+      for (const way of [path, baseName(path)]) exact.add(asImported(beside(file.name, way)));
+      if (folder !== top) anywhere.add(folded(folder + baseName(path)));
+    }
+  }
+  // A document that is cut short may have lost the names of its models.
+  const foldersWithBroken = new Set(documents.filter(isBrokenJson).map((file) => foldersAround(file)[0]));
+  foldersWithBroken.delete(top);
+  return (file) => {
+    const isNamed = exact.has(asImported(file.name));
+    if (isScriptName(file.name)) {
+      return (
+        isNamed &&
+        orUnreadable(
+          () => !isSceneScript(file),
+          () => false,
+        )
+      );
+    }
+    const isClaimedBy = (folder: string): boolean =>
+      foldersWithBroken.has(folder) || anywhere.has(folded(folder + baseName(file.name)));
+    return isModelName(file.name) && (isNamed || foldersAround(file).some(isClaimedBy));
+  };
+}
+
+/** A file that is `named` is a scene whatever it holds, unless it is a part of another. */
+export function findScenes(files: InputFile[], named: string[]): { scenes: InputFile[]; parts: Set<InputFile> } {
+  const candidates = files.filter((file) => (named.includes(file.name) && isSceneName(file.name)) || looksLikeScene(file));
+  if (candidates.length === 0) return { scenes: [], parts: new Set() };
+  const parts = new Set(files.filter(partFinder(files, candidates)));
+  return { scenes: candidates.filter((file) => !parts.has(file)), parts };
+}
