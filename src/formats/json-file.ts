@@ -49,7 +49,7 @@ export class JsonFile {
     const [{ error, offset, length }] = errors;
     const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, " $&");
     const found = length > 0 ? quoted(this.text.slice(offset, offset + length).replaceAll('"', "")) : "the end";
-    const place = { file: this.file, line: this.lineAt(offset) };
+    const place = { file: this.file, line: this.lineAt(Math.min(offset, this.text.length - 1)) };
     throw refusal(place, `not valid JSON: ${cause.toLowerCase()} at ${found}${hintAt(this.text, offset)}`);
   }
 

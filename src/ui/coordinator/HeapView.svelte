@@ -5,6 +5,13 @@
 
   const { farm, draft }: { farm: Farm; draft: Draft } = $props();
   const { files, scenes } = $derived(draft.heap!);
+  let isQueuing = $state(false);
+
+  async function queueAll(): Promise<void> {
+    isQueuing = true;
+    await farm.submitEach(files, draft.order.changes);
+    isQueuing = false;
+  }
 </script>
 
 <div class="row spread">
@@ -12,7 +19,7 @@
     <h2 class="title">{counted(scenes.length, "scene")}</h2>
     <p class="muted">Open one, or make a job of each. A size or samples that you type apply to all.</p>
   </div>
-  <button class="primary" onclick={() => farm.submitEach(files, draft.order.changes)}>Queue all</button>
+  <button class="primary" disabled={isQueuing} onclick={queueAll}>Queue all</button>
 </div>
 <ul>
   {#each scenes as scene, index (index)}

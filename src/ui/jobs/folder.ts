@@ -1,11 +1,18 @@
 import type { JobStatus } from "../../farm/coordinator.ts";
 import { counted } from "../shared/words.ts";
 
-/** Scenes that were queued together. One with neither a job nor a fault is still to be opened. */
+/** One with neither a job nor a fault is still to be opened. */
+export interface FolderEntry {
+  name: string;
+  jobId?: string;
+  fault?: string;
+}
+
+/** Scenes that were queued together. */
 export interface Folder {
   id: string;
   name: string;
-  entries: { name: string; jobId?: string; fault?: string }[];
+  entries: FolderEntry[];
 }
 
 export interface FolderScene {
