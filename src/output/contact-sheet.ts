@@ -63,7 +63,8 @@ function stain(sheet: Frame, { x, y, width }: Region, shares: Float32Array, colo
 
 /** From 1 to `MOST_SHEET_ENTRIES` pictures in a grid, each over its caption. */
 export async function contactSheet(entries: SheetEntry[]): Promise<Frame> {
-  const letter = await (await import("./lettering.ts")).loadLettering();
+  const { loadLettering } = await import("./lettering.ts");
+  const letter = await loadLettering(entries.flatMap(({ caption, detail = "" }) => [caption, detail]));
   const columns = Math.ceil(Math.sqrt(entries.length));
   const width = GAP_PIXELS + columns * STEP.across;
   const height = GAP_PIXELS + Math.ceil(entries.length / columns) * STEP.down;
@@ -76,7 +77,7 @@ export async function contactSheet(entries: SheetEntry[]): Promise<Frame> {
     const y = GAP_PIXELS + Math.floor(index / columns) * STEP.down;
     const write = (text: string, down: number, color: Color, inset = 0): void => {
       const line = { x: x + inset, y: y + down, width: CELL.width - inset, height: LINE_PIXELS };
-      const style = color === COLORS.caption ? ({ emPixels: 15, cut: "middle" } as const) : { emPixels: 13 };
+      const style = color === COLORS.caption ? ({ emPixels: 16, cut: "middle" } as const) : { emPixels: 13 };
       stain(sheet, line, letter(text, { ...line, cut: "end", ...style }), color);
     };
     place({ x, y, ...CELL }, filled(CELL.width, CELL.height, picture ? COLORS.cell : COLORS.failedCell));

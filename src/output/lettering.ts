@@ -1,9 +1,11 @@
 // A line of text as shares of pixels, in the font and with the shaping that scripts get.
-import type { TextGlyph } from "../author/host.ts";
+import { unifontBytes } from "#script-files";
+import type { TextGlyph, TextRun } from "../author/host.ts";
 import type { Surroundings } from "../script/host.ts";
 import { newOnce } from "../script/once.ts";
 import { Outlines } from "../script/outlines.ts";
 import { bundledFace, DEFAULT_FAMILY } from "../script/text/bundled-fonts.ts";
+import { typefaceOf } from "../script/text/fonts.ts";
 import { layOut } from "../script/text/layout.ts";
 
 type Edge = [x0: number, y0: number, x1: number, y1: number];
@@ -24,6 +26,8 @@ const SCANS_PER_ROW = 8;
 const BASELINE_SHARE = 0.75;
 /** No letter is narrower. */
 const NARROWEST_EMS = 0.25;
+/** Stands in where the default font lacks a character. It covers Chinese, Japanese, Korean and nearly every other script. */
+const FALLBACK_FONT = "unifont.otf";
 
 function* edgesOf({ outline, matrix }: TextGlyph, { emPixels, height }: LineBox): Generator<Edge> {
   const baseline = Math.round(height * BASELINE_SHARE);
@@ -62,15 +66,27 @@ function coverage(edges: Edge[], { width, height }: LineBox): Float32Array {
   return changes.map((change, at) => Math.min(1, Math.abs((winding = at % width ? winding + change : change))));
 }
 
-export async function loadLettering(): Promise<Letter> {
+async function fallbackFont(): Promise<Uint8Array> {
+  const { default: decompress } = await import("woff2-encoder/decompress");
+  return decompress(await unifontBytes());
+}
+
+/** `texts` are all that will be written, so that the large fallback font is loaded only if one needs it. */
+export async function loadLettering(texts: string[]): Promise<Letter> {
   await bundledFace(DEFAULT_FAMILY)!.load();
   const around: Surroundings = {
     outlines: new Outlines(),
     warn: () => undefined,
-    read: () => new Uint8Array(),
+    read: () => fallback,
     once: newOnce(),
   };
-  const glyphsOf = (text: string): TextGlyph[] => layOut({ runs: [{ text }], lineHeight: 0, alignment: 0 }, around);
+  const { font } = typefaceOf({}, around);
+  const isLacking = (character: string): boolean =>
+    /\S/.test(character) && !font.nominalGlyph(character.codePointAt(0)!);
+  const fallback = texts.some((text) => [...text].some(isLacking)) ? await fallbackFont() : new Uint8Array();
+  const runOf = (text: string): TextRun => ({ text, font: isLacking(text) ? FALLBACK_FONT : DEFAULT_FAMILY });
+  const glyphsOf = (text: string): TextGlyph[] =>
+    layOut({ runs: [...text].map(runOf), lineHeight: 0, alignment: 0 }, around);
   return (text, box) => {
     const letters = [...text.replace(/\s+/g, " ")];
     const ems = box.width / box.emPixels;

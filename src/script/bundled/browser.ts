@@ -1,3 +1,4 @@
+import unifont from "@fontsource/unifont/files/unifont-latin-400-normal.woff2?url";
 import engine from "@jitl/quickjs-wasmfile-release-sync/wasm?url";
 
 const FONTS = import.meta.glob<string>(
@@ -19,3 +20,5 @@ export const engineBytes = (): Promise<Uint8Array> => fetched(engine);
 
 export const fontBytes = (face: string): Promise<Uint8Array> =>
   fetched(FONTS[`/node_modules/dejavu-fonts-ttf/ttf/${face}.ttf`]);
+
+export const unifontBytes = (): Promise<Uint8Array> => fetched(unifont);

@@ -7,3 +7,6 @@ export const engineBytes = (): Promise<Uint8Array> =>
 
 export const fontBytes = (face: string): Promise<Uint8Array> =>
   readFile(packageFile(`dejavu-fonts-ttf/ttf/${face}.ttf`));
+
+export const unifontBytes = (): Promise<Uint8Array> =>
+  readFile(packageFile("@fontsource/unifont/files/unifont-latin-400-normal.woff2"));

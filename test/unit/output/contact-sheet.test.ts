@@ -36,3 +36,14 @@ test("a caption takes the room that its letters need, and a long one stays in it
   expect(inkedColumns(long).at(-1)).toBeGreaterThan(310);
   expect(inkedColumns(long).at(-1)).toBeLessThan(340);
 });
+
+test("names in scripts that the usual font lacks are not boxes, which would all look alike", async () => {
+  const names = ["张三", "李四", "さくら", "たろう", "민준", "서연", "กขค", "งจฉ"];
+  const sheet = await contactSheet(names.map((caption) => ({ caption })));
+  const captionOf = (cell) => {
+    const left = 20 + 340 * (cell % 3);
+    const top = 224 + 260 * Math.floor(cell / 3);
+    return Array.from({ length: 60 * 18 }, (_, at) => pixelAt(sheet, left + (at % 60), top + Math.floor(at / 60))[0]).join();
+  };
+  expect(new Set(names.map((_, cell) => captionOf(cell))).size).toBe(names.length);
+});
