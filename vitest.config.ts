@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { authorLibrary } from "./scripts/author-library.ts";
+import { imageLibraries } from "./scripts/image-libraries.ts";
 
 // Servers that tests start keep their certificate here, and not among the user's own files.
 process.env.XDG_DATA_HOME = fileURLToPath(new URL("test-output/data", import.meta.url));
@@ -28,7 +29,7 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     projects: [
       {
-        plugins: [authorLibrary()],
+        plugins: [authorLibrary(), imageLibraries()],
         test: { name: "unit", include: ["test/{unit,simulation}/**/*.test.ts"], testTimeout: 60_000 },
       },
       {
@@ -43,7 +44,7 @@ export default defineConfig({
         },
       },
       {
-        plugins: [authorLibrary()],
+        plugins: [authorLibrary(), imageLibraries()],
         test: { name: "corpus", include: ["test/corpus/**/*.test.ts"], testTimeout: 120_000 },
       },
       onGpu("gpu", ["test/gpu/**/*.test.ts", "test/unit/{kernel,physics}/**/*.test.ts"], [GPU_CORPUS, LARGE_KERNELS]),

@@ -25,7 +25,9 @@ export class EachOutput {
     this.#pattern = given.includes(NAME) ? given : undefined;
     this.folder = this.#pattern ? dirname(given.slice(0, given.indexOf(NAME) + 1)) : given;
     // A scene often has a picture of its own name beside it.
-    const occupied = new Set(groups.flatMap(({ sceneFile }) => identityOf(dirname(sceneFile))));
+    const occupied = new Set(
+      groups.flatMap(({ kind, sceneFile }) => (kind === "other" ? [] : identityOf(dirname(sceneFile)))),
+    );
     const folders = [this.folder, ...groups.map(({ name }) => dirname(this.nameFor(name, 2)))];
     const taken = folders.find((folder) => identityOf(folder).some((identity) => occupied.has(identity)));
     if (taken) throw new Error(`${taken} holds scenes, whose files might be replaced; give -o a folder of its own`);

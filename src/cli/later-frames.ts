@@ -9,7 +9,7 @@ import { expand, numberIndex } from "./number-pattern.ts";
 import type { WorkFolder } from "./work-folder.ts";
 
 /** The numbers from `count` up that may have a file under this pattern, in order. */
-async function numbersFrom(count: number, pattern: string): Promise<number[]> {
+export async function numbersFrom(count: number, pattern: string): Promise<number[]> {
   const start = expand(`${pattern.slice(0, numberIndex(pattern))}%d`, 0);
   const prefixLength = basename(start).length - 1;
   const names = await readdir(dirname(start)).catch(() => []);

@@ -123,7 +123,11 @@ export class Layout {
     return (folder) => {
       steps ??= sources.flatMap(textsBeforeSlashes);
       const name = folded(baseName(folder.slice(0, -1)));
-      if (!answers.has(name)) answers.set(name, steps.some((step) => endsWithWord(step, name)));
+      if (!answers.has(name))
+        answers.set(
+          name,
+          steps.some((step) => endsWithWord(step, name)),
+        );
       return answers.get(name)!;
     };
   }

@@ -8,7 +8,8 @@ import { foldersAround, orUnreadable, sharedFolder, textIn } from "./files.ts";
 
 /** In any quotes or none. */
 const DOCUMENT_SIGN = /"(camera|objects)"|\b(camera|objects)['’”]?\s*:/i;
-const SCRIPT_SIGN = /\b(from|import)\s*["']tabfarm["']|\banimation\s*\(\s*(\(|scene\b|async\b|function\b)|\bscene\.play\(/;
+const SCRIPT_SIGN =
+  /\b(from|import)\s*["']tabfarm["']|\banimation\s*\(\s*(\(|scene\b|async\b|function\b)|\bscene\.play\(/;
 /** What may be a path: text in quotes, curly ones too, or a bare word with an extension. */
 const PATH = /(?<=["'`‘“])[^"'`‘’“”\n]{1,1024}(?=["'`’”])|(?<![\w./-])[\w./-]{1,1024}\.[a-z]{3,4}\b/gi;
 
@@ -82,7 +83,9 @@ function partFinder(files: InputFile[], candidates: InputFile[]): (file: InputFi
 
 /** A file that is `named` is a scene whatever it holds, unless it is a part of another. */
 export function findScenes(files: InputFile[], named: string[]): { scenes: InputFile[]; parts: Set<InputFile> } {
-  const candidates = files.filter((file) => (named.includes(file.name) && isSceneName(file.name)) || looksLikeScene(file));
+  const candidates = files.filter(
+    (file) => (named.includes(file.name) && isSceneName(file.name)) || looksLikeScene(file),
+  );
   if (candidates.length === 0) return { scenes: [], parts: new Set() };
   const parts = new Set(files.filter(partFinder(files, candidates)));
   return { scenes: candidates.filter((file) => !parts.has(file)), parts };

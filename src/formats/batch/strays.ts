@@ -30,7 +30,11 @@ function strayFile(file: InputFile, companions: Stray["companions"]): Stray {
 function strayFolder(folder: string, files: InputFile[]): Stray {
   const work = files.filter(isWork);
   if (work.length === 1) return strayFile(work[0], () => files.filter((file) => file !== work[0]));
-  return { file: refused(folder, whyNoSceneIn("folder", files)), companions: () => [], isArchive: work.some(isArchive) };
+  return {
+    file: refused(folder, whyNoSceneIn("folder", files)),
+    companions: () => [],
+    isArchive: work.some(isArchive),
+  };
 }
 
 /** `used` are the scenes and their parts. A file named like one of them, such as its .blend, belongs to it. */

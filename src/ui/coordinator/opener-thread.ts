@@ -60,7 +60,9 @@ async function locate(
 ): Promise<Awaited<ReturnType<typeof findScene>> | SceneName[]> {
   if (files.length === 0) throw new Error("There is no scene in this folder.");
   const isKnown = sceneFile !== undefined || (files.length === 1 && !isZipName(files[0].name));
-  const scenes = isKnown ? [] : (await splitScenes(files)).map(({ name, kind, sceneFile }) => ({ name, kind, sceneFile }));
+  const scenes = isKnown
+    ? []
+    : (await splitScenes(files)).map(({ name, kind, sceneFile }) => ({ name, kind, sceneFile }));
   if (countScenes(scenes) > 1) return scenes;
   return findScene(files, sceneFile).catch((error) => {
     if (countScenes(scenes) === 0) throw error;

@@ -125,7 +125,7 @@ export class Folders {
     const { scene } = readings.find(({ dialect }) => dialect === preferred) ?? readings[0];
     const id = await this.coordinator.submit(name, scene, "bytes", { folderId });
     await keepSource(this.coordinator.options.store, id, {
-      version: 1,
+      version: 2,
       snapshot: await project.snapshot(),
       asked: { typed: settings },
     });

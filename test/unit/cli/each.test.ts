@@ -51,6 +51,28 @@ test("every scene is drawn, past those that fail, and then a sheet and a list of
   expect([outcome.status, events.at(-1)]).toMatchObject([1, { type: "summary", failed: ["bo/scene", "di"] }]);
 });
 
+test("a submission with no scene is on the sheet and the list, and fails nothing", async () => {
+  const { run, read } = workspace({ "c/a.rt": BALL_RT, "c/b.rt.txt": BALL_RT, "c/cy/essay.pdf": "%PDF" });
+  const outcome = await run("render --each c --size 40x20 -o c/out --json");
+  expect([outcome.status, eventsOf(outcome).at(-1)]).toMatchObject([0, { scenes: 2, skipped: ["cy/essay"] }]);
+  expect(`${read("c/out/errors.txt")}`).toMatch(/^cy\/essay\n +c\/cy\/essay.pdf: not a scene/);
+  const again = await run("render --each c --size 40x20 -o c/out --json");
+  expect(eventsOf(again).at(-1)).toEqual(eventsOf(outcome).at(-1));
+  expect(await run("check c")).toMatchObject({ status: 0, stderr: expect.stringContaining("essay.pdf") });
+});
+
+test.each([
+  ["out", "a.png.stale b.png"],
+  ["out/{name}.jpg --turntable --frames 0-1", "a-0000.jpg.stale a-0001.jpg.stale b-0000.jpg b-0001.jpg"],
+])("with -o %s, a scene that has broken leaves no picture that passes for new", async (output, names) => {
+  const { run, list, cwd } = workspace({ "c/a.rt": BALL_RT, "c/b.rt": BALL_RT, "out/contact-sheet-2.png": "" });
+  const line = `render --each c --size 8x8 -o ${output}`;
+  await run(line);
+  writeFileSync(join(cwd, "c/a.rt"), "sp broken");
+  expect((await run(line)).stderr).toMatch(/renamed . older file/);
+  expect(list("out").join(" ")).toBe(`${names} contact-sheet-2.png.stale contact-sheet.png errors.txt`);
+});
+
 test("a pattern names the outputs, and frames get numbers", async () => {
   const { run, list, read } = workspace({ "a.rt": BALL_RT, "a1.rt": ballOf("0,255,0") });
   expect((await run("render --each a.rt a1.rt --size 40x20 --turntable --frames 0-1 -o out/{name}.exr")).status).toBe(

@@ -43,7 +43,10 @@ test("names in scripts that the usual font lacks are not boxes, which would all 
   const captionOf = (cell) => {
     const left = 20 + 340 * (cell % 3);
     const top = 224 + 260 * Math.floor(cell / 3);
-    return Array.from({ length: 60 * 18 }, (_, at) => pixelAt(sheet, left + (at % 60), top + Math.floor(at / 60))[0]).join();
+    return Array.from(
+      { length: 60 * 18 },
+      (_, at) => pixelAt(sheet, left + (at % 60), top + Math.floor(at / 60))[0],
+    ).join();
   };
   expect(new Set(names.map((_, cell) => captionOf(cell))).size).toBe(names.length);
 });
