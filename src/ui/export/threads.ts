@@ -29,7 +29,10 @@ class Seat {
     try {
       return await thread.ask(call);
     } catch (error) {
-      this.#end();
+      // A thread that failed is not used again. It may have just ended its ffmpeg worker, and Chromium can leave a
+      // worker hanging for good if it is terminated while a worker of its own is still ending. So it is given time.
+      this.#thread = undefined;
+      setTimeout(() => thread.close(), IDLE_MS);
       throw error;
     } finally {
       signal.removeEventListener("abort", cancel);
