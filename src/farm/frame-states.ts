@@ -8,7 +8,12 @@ export const FRAME_STATES = { waiting: 0, begun: 1, unchecked: 2, done: 3, reuse
 
 export const isPlayable = (state: number): boolean => state >= FRAME_STATES.unchecked && state <= FRAME_STATES.reused;
 
-/** One of `FRAME_STATES` for each frame. A finished job has no ledger. */
+const latestStates = new WeakMap<Ledger, Uint8Array>();
+
+/**
+ * One of `FRAME_STATES` for each frame. A finished job has no ledger. While an unfinished one stands still it gives the
+ * same array, so that a page that polls has nothing to draw again.
+ */
 export function frameStates(
   job: Job,
   { ledger, tally, run }: { ledger?: Ledger; tally?: Tally; run?: Run },
@@ -24,7 +29,10 @@ export function frameStates(
     if (tally?.isReused(frame)) return reused;
     return ledger && run?.isUnchecked(ledger.firstLike(frame)) ? unchecked : done;
   };
+  const latest = ledger && latestStates.get(ledger);
+  if (latest?.every((state, frame) => state === stateOf(frame))) return latest;
   const states = new Uint8Array(job.frames);
   for (let frame = 0; frame < job.frames; frame++) states[frame] = stateOf(frame);
+  if (ledger) latestStates.set(ledger, states);
   return states;
 }

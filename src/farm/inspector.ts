@@ -97,6 +97,11 @@ export class Inspector {
     this.#count(tile, 1);
   }
 
+  /** Forgets a tile that could not be stored. */
+  remove(tile: MadeTile): void {
+    for (const tail of this.#tails.values()) this.#forget(tail, [tile]);
+  }
+
   /** Calls back once the volunteer may have more work, which is usually at once. */
   whenRoom(volunteer: string, onRoom: () => void): void {
     const tail = this.#tails.get(`${volunteer} ${this.options.job.id}`);
@@ -175,6 +180,12 @@ export class Inspector {
   }
 
   #pass(tail: Tail, batch: Batch, tiles: MadeTile[]): void {
+    const stored = new Set(tail.tiles);
+    // A sample of a tile that was never stored proves nothing, so the others are checked again, each of them.
+    if (!tiles.every((tile) => stored.has(tile))) {
+      tail.isInherited = true;
+      return this.#conclude(tail, []);
+    }
     this.#failuresInARow.delete(batch.volunteer);
     this.options.roster.pass(batch);
     this.#conclude(tail, tiles);
@@ -192,9 +203,15 @@ export class Inspector {
 
   #conclude(tail: Tail, tiles: MadeTile[]): void {
     tail.inquiry = undefined;
-    for (const tile of tail.tiles.splice(0, tiles.length)) this.#count(tile, -1);
+    this.#forget(tail, tiles);
     for (const onRoom of tail.onRoom.splice(0)) this.whenRoom(tail.open.volunteer, onRoom);
     this.options.onChecked();
+  }
+
+  #forget(tail: Tail, tiles: MadeTile[]): void {
+    const gone = new Set(tiles);
+    for (const tile of tail.tiles) if (gone.has(tile)) this.#count(tile, -1);
+    tail.tiles = tail.tiles.filter((tile) => !gone.has(tile));
   }
 
   #catch(volunteer: string): void {

@@ -4,11 +4,12 @@ import { cellsIn, Grid, type Span } from "./grid.ts";
 import { forEachFrame } from "./hashing.ts";
 import { overviewOf } from "./order.ts";
 import { framesPerSegment } from "./plan.ts";
+import { nextStretch } from "./segments.ts";
 
 /** Compacting holds a whole frame in memory, and pays only where there are many frames. */
 const MOST_COMPACTED_PIXELS = 2 ** 24;
 /** How far a job that keeps only its video may run ahead of the encoder. */
-const MOST_SEGMENTS_AHEAD = 4;
+const MAX_SEGMENTS_AHEAD = { withRoom: 4, afterFilling: 2 };
 
 export interface Progress {
   /** The share of the work that is stored, from 0 to 1. */
@@ -28,6 +29,8 @@ export class Ledger {
   readonly grid: Grid;
   /** What was missing when the ledger was read, in the order in which to trace it. */
   readonly missing = new Map<number, Span[]>();
+  /** Whether the store has had no room for a tile. */
+  hasFilledStore = false;
   readonly #entries = new Map<string, Entry>();
   readonly #byFrame: Entry[] = [];
   /** The frames under which the overview is traced. */
@@ -67,6 +70,12 @@ export class Ledger {
     return { share: 1 - this.#cellsLeft / (this.#entries.size * this.grid.cells), framesDone: this.#framesDone };
   }
 
+  /** Whether all the frames of a missing segment are stored. */
+  get hasSegmentToEncode(): boolean {
+    const { job, store } = this;
+    return nextStretch(job, store.segmentStarts(job.id), (frame) => this.isDone(frame)) !== undefined;
+  }
+
   isDone(frame: number): boolean {
     return this.#entryOf(frame).cellsLeft === 0;
   }
@@ -83,7 +92,8 @@ export class Ledger {
   mayOpen(frame: number): boolean {
     const { job, store } = this;
     if (!job.keepsOnlyVideo || this.#overview.has(frame)) return true;
-    return frame < store.framesEncoded(job.id) + MOST_SEGMENTS_AHEAD * framesPerSegment(job);
+    const segments = MAX_SEGMENTS_AHEAD[this.hasFilledStore ? "afterFilling" : "withRoom"];
+    return frame < store.framesEncoded(job.id) + segments * framesPerSegment(job);
   }
 
   /** Stores and counts a tile, and compacts its frame if that is now whole. */

@@ -1,6 +1,7 @@
 import { areaOf, isTile } from "../../worker/index.ts";
-import type { FarmStore, IsSuspect, Job } from "../store/index.ts";
+import { isStorageFull, type FarmStore, type IsSuspect, type Job } from "../store/index.ts";
 import type { Shipment } from "./assets.ts";
+import { Backpressure } from "./backpressure.ts";
 import { Checkers } from "./checkers.ts";
 import { every, type Cancel, type Clock } from "./clock.ts";
 import { Forecast } from "./forecast.ts";
@@ -58,6 +59,8 @@ export class Run {
   frameInView?: number;
   readonly #scheduler: Scheduler<Member>;
   readonly #stopTicking: Cancel;
+  readonly #backpressure: Backpressure;
+  readonly #endEarlyFreeing: Cancel;
   readonly #guests = new Map<Member, Guest>();
   readonly #checkers: Checkers;
   readonly #inspector: Inspector;
@@ -87,12 +90,15 @@ export class Run {
       job.isBlurred ? BLURRED_LEASE_MS : undefined,
       (frame) => ledger.mayOpen(frame),
     );
+    this.#backpressure = new Backpressure(ledger);
+    this.#endEarlyFreeing = store.allowEarlyFreeing(job.id, (error) => this.#storeFailed(error));
     this.#stopTicking = every(clock, TICK_MS, () => {
       this.forecast.sample(clock.nowMs(), ledger.cellsLeft);
       tally.tick(clock.nowMs());
       for (const [{ status }, { speedometer }] of this.#guests) {
         status.pixelsPerSecond = status.activity === "working" ? speedometer.read(clock.nowMs()) : undefined;
       }
+      this.#backpressure.tick(clock.nowMs());
       this.#carryOut(this.#scheduler.tick(clock.nowMs()));
       this.#review();
       options.onChange();
@@ -164,6 +170,7 @@ export class Run {
   stop(): void {
     this.#isStopped = true;
     this.#stopTicking();
+    this.#endEarlyFreeing();
     this.#checkers.stop();
     void this.options.tally.save();
   }
@@ -197,21 +204,30 @@ export class Run {
     const { frame, region } = leased;
     if (!isTile(tile, region, job.format)) throw new Error("The volunteer sent a damaged tile.");
     this.#carryOut(this.#scheduler.delivered(member, lease, traceMs, clock.nowMs()));
+    const giveMore = (): void => {
+      if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
+    };
     const onStored = (): void => {
       if (this.#isStopped) return;
       this.#credit(member, areaOf(region));
       if (this.frameInView === undefined || ledger.isDone(this.frameInView)) this.frameInView = frame;
-      this.#inspector.whenRoom(member.volunteer, () => {
-        if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
-      });
+      this.#inspector.whenRoom(member.volunteer, giveMore);
       if (ledger.cellsLeft > 0) return;
       this.#review();
       this.options.onChange();
     };
-    const maker = this.#inspector.makerFor(member.volunteer);
-    const stored = ledger.put(frame, { region, tile, maker });
-    this.#inspector.add({ frame, region, maker, stored });
-    stored.then(onStored, (error) => this.#storeFailed(error));
+    const onRefused = (error: unknown): void => {
+      if (this.#isStopped) return;
+      if (!isStorageFull(error) || !this.#backpressure.hold(clock.nowMs(), giveMore)) return this.#storeFailed(error);
+      // The tile is traced again, since one that waited here could outlast the purge of its maker's work.
+      this.#inspector.remove(made);
+      this.#carryOut(this.#scheduler.redo([{ frame, span: ledger.grid.spanOf(region) }], clock.nowMs()));
+    };
+    const made: MadeTile = { frame, region, maker: this.#inspector.makerFor(member.volunteer) };
+    const stored = ledger.put(frame, { region, tile, maker: made.maker });
+    this.#inspector.add(made);
+    stored.then(onStored, onRefused);
+    made.stored = stored.catch(() => {});
   }
 
   #credit(member: Member, pixels: number): void {
@@ -227,9 +243,9 @@ export class Run {
     if (this.#isStopped) return;
     const { ledger, clock } = this.options;
     if (ledger.cellsLeft === 0 && this.#inspector.isClear && this.#purges === 0) return this.options.onFinished();
-    this.#inspector.startChecks(
-      new Set(ledger.cellsLeft === 0 ? [] : this.#scheduler.busy.map(({ volunteer }) => volunteer)),
-    );
+    // The encoder takes only checked frames, so checks must not wait for tiles that wait for the encoder.
+    const expectsTiles = ledger.cellsLeft > 0 && !this.#backpressure.isHolding;
+    this.#inspector.startChecks(new Set(expectsTiles ? this.#scheduler.busy.map(({ volunteer }) => volunteer) : []));
     this.#checkers.handOut(clock.nowMs());
   }
 

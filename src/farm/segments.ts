@@ -42,6 +42,19 @@ export function stretchesOf(job: Pick<Job, "width" | "height" | "frames">): Stre
   return starts.map((start) => ({ start, end: Math.min(job.frames, start + length) }));
 }
 
+/** The first stretch whose frames are all ready, of those that do not start where a stored segment does. */
+export function nextStretch(
+  job: Job,
+  stored: ReadonlySet<number>,
+  isReady: (frame: number) => boolean,
+): Stretch | undefined {
+  return stretchesOf(job).find(({ start, end }) => {
+    if (stored.has(start)) return false;
+    for (let frame = start; frame < end; frame++) if (!isReady(frame)) return false;
+    return true;
+  });
+}
+
 /** Encodes a job's video a segment at a time, and stores each with the makers of its frames. */
 export class Segmenter {
   constructor(
@@ -54,11 +67,7 @@ export class Segmenter {
   async encodeNext(isSettled: (frame: number) => boolean): Promise<boolean> {
     const { store, job } = this;
     const stored = new Set((await store.segments(job.id)).map(({ start }) => start));
-    const isReady = ({ start, end }: Stretch): boolean => {
-      for (let frame = start; frame < end; frame++) if (!isSettled(frame)) return false;
-      return true;
-    };
-    const stretch = stretchesOf(job).find((each) => !stored.has(each.start) && isReady(each));
+    const stretch = nextStretch(job, stored, isSettled);
     if (!stretch) return false;
     const { drops } = store;
     const { video, makers } = await this.tools.encode(range(stretch.start, stretch.end));

@@ -1,27 +1,20 @@
 import { areaOf, wholeOf, type Region } from "../../worker/index.ts";
 import { dropFrames, dropWork, type IsSuspect } from "./drop.ts";
-import { folderOf, frameFolder, parseSegmentKey, parseTileKey, poseFolder } from "./keys.ts";
+import { isStorageFull } from "./failures.ts";
+import { DATABASE, folderOf, frameFolder, parseSegmentKey, parseTileKey, poseFolder } from "./keys.ts";
 import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
-import type { FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
+import type { AudioRecord, FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
 import { WorkQueue } from "./work-queue.ts";
 
-export { keepingIn, poseFolder };
+export { describeStoreFailure, NO_BLOBS, STORAGE_FULL } from "./failures.ts";
+export { isStorageFull, keepingIn, poseFolder };
 export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
 
-/** The number is the version of the keys and records. */
-const DATABASE = "tabfarm-3";
-
-const isStorageFull = (error: unknown): boolean => error instanceof Error && error.name === "QuotaExceededError";
-
-export const STORAGE_FULL =
-  "The browser's storage is full. What was stored is safe: delete an old job or free some disk space, then try again.";
-
-export function describeStoreFailure(error: unknown): string {
-  if (!(error instanceof Error)) return "The browser's storage failed.";
-  return isStorageFull(error) ? STORAGE_FULL : error.message || error.name;
-}
+/** Chromium frees a deleted frame's room only once the encoder's thread lets go of it, which can take 10 seconds. */
+export const MAX_FREEING_MS = 20_000;
+const FREEING_POLL_MS = 250;
 
 /** Everything that a coordinator keeps. */
 export class FarmStore {
@@ -29,7 +22,11 @@ export class FarmStore {
   drops = 0;
   readonly #shelf: Shelf;
   readonly #tileWrites = new Set<Promise<void>>();
-  readonly #framesEncoded = new Map<string, number>();
+  /** By job, what its segments covered when they were last listed. */
+  readonly #encoded = new Map<string, { frames: number; starts: Set<number> }>();
+  /** Jobs that were told to keep only their video, which a full store may not have let their records say yet. */
+  readonly #keepingOnlyVideo = new Set<string>();
+  readonly #onFramesLost = new Map<string, (error: unknown) => void>();
   /** Changes of several steps take turns, so that compacting cannot bring back what was just dropped. */
   readonly #changes = new WorkQueue();
 
@@ -59,7 +56,7 @@ export class FarmStore {
 
   /** Oldest first. */
   async jobs(): Promise<Job[]> {
-    const jobs = await Promise.all((await this.#shelf.keys("job/")).map((key) => this.#shelf.get<Job>(key)));
+    const jobs = await Promise.all((await this.#shelf.keys("job/")).map((key) => this.#job(key)));
     return jobs.filter((job) => job !== undefined).sort((a, b) => a.createdMs - b.createdMs);
   }
 
@@ -68,8 +65,10 @@ export class FarmStore {
     return this.#shelf.write([[`job/${job.id}`, job], [`plan/${job.id}`, plan], ...files]);
   }
 
-  async updateJob(job: Job): Promise<void> {
-    if (await this.#shelf.get(`job/${job.id}`)) await this.#shelf.write([[`job/${job.id}`, job]]);
+  updateJob(job: Job): Promise<void> {
+    return this.#changes.run(async () => {
+      if (await this.#shelf.get(`job/${job.id}`)) await this.#shelf.write([[`job/${job.id}`, job]]);
+    });
   }
 
   /** Gives a job a new plan, and deletes its video, its tally and the frames that no other job needs. */
@@ -100,6 +99,21 @@ export class FarmStore {
 
   putSource(jobId: string, source: object): Promise<void> {
     return this.#shelf.write([[`source/${jobId}`, source]]);
+  }
+
+  async audio(jobId: string): Promise<File | undefined> {
+    const record = await this.#shelf.get<AudioRecord>(`audio/${jobId}`);
+    return record && new File([record.content], record.name);
+  }
+
+  /** Replaces the job's audio track, or removes it. If the new one cannot be stored, the job has none. */
+  setAudio(jobId: string, file?: File): Promise<void> {
+    return this.#changes.run(async () => {
+      await this.#shelf.delete([`audio/${jobId}`]);
+      if (!file || !(await this.#shelf.get(`job/${jobId}`))) return;
+      const record: AudioRecord = { version: 1, name: file.name, content: new Blob([file]) };
+      await this.#shelf.write([[`audio/${jobId}`, record]]);
+    });
   }
 
   /** By hash. */
@@ -181,13 +195,18 @@ export class FarmStore {
     const segments = (await this.#shelf.keys(`segment/${jobId}/`)).map(parseSegmentKey);
     segments.sort((a, b) => a.start - b.start);
     const firstGap = segments.reduce((reached, { start, end }) => (start <= reached ? end : reached), 0);
-    this.#framesEncoded.set(jobId, firstGap);
+    this.#encoded.set(jobId, { frames: firstGap, starts: new Set(segments.map(({ start }) => start)) });
     return segments;
   }
 
   /** How many frames from the first on were in segments when those were last listed. */
   framesEncoded(jobId: string): number {
-    return this.#framesEncoded.get(jobId) ?? 0;
+    return this.#encoded.get(jobId)?.frames ?? 0;
+  }
+
+  /** Where the segments started when they were last listed. */
+  segmentStarts(jobId: string): ReadonlySet<number> {
+    return this.#encoded.get(jobId)?.starts ?? new Set();
   }
 
   segmentVideo(jobId: string, segment: Segment): Promise<Blob> {
@@ -197,37 +216,74 @@ export class FarmStore {
   /** `drops` is the count from before its frames were read. If work was dropped since, it is not stored. */
   async putSegment(jobId: string, segment: Segment, video: Blob, drops = this.drops): Promise<void> {
     const job = await this.#changes.run(async () => {
-      const job = await this.#shelf.get<Job>(`job/${jobId}`);
+      const job = await this.#job(`job/${jobId}`);
       if (!job || drops !== this.drops) return job;
       const key = segmentKey(jobId, segment);
       const replaced = (await this.#shelf.keys(`segment/${jobId}/${segment.start},`)).filter((old) => old !== key);
-      await this.#shelf.write([[key, video]]);
+      const entries: [string, unknown][] = [[key, video]];
+      if (this.#keepingOnlyVideo.has(jobId)) entries.push([`job/${jobId}`, job]);
+      await this.#shelf.write(entries).catch((error: unknown) => {
+        if (!isStorageFull(error) || !job.keepsOnlyVideo || !this.#onFramesLost.has(jobId)) throw error;
+        return this.#writeInPlaceOfFrames(jobId, segment, entries);
+      });
       if (replaced.length > 0) await this.#shelf.delete(replaced);
       return job;
     });
     if (job?.keepsOnlyVideo) await this.#sweep();
   }
 
-  /** From now on the job keeps no frame that is in a segment. They go first, since the store may be full. */
+  /**
+   * While a job can trace frames again, a segment that finds no room takes that of its own frames. `onLost` hears if it
+   * then could not be stored either. Gives a function that ends this.
+   */
+  allowEarlyFreeing(jobId: string, onLost: (error: unknown) => void): () => void {
+    this.#onFramesLost.set(jobId, onLost);
+    return () => void this.#onFramesLost.delete(jobId);
+  }
+
+  /** From now on the job keeps no frame that is in a segment. It works in a full store too. */
   async keepOnlyVideo(job: Job): Promise<void> {
-    const changed = { ...job, keepsOnlyVideo: true };
-    await this.#sweep((each) => [each.id === job.id ? changed : each]);
-    await this.updateJob(changed);
+    this.#keepingOnlyVideo.add(job.id);
+    await this.#sweep();
+    await this.updateJob({ ...job, keepsOnlyVideo: true }).catch((error: unknown) => {
+      // The record is then written with the next segment.
+      if (!isStorageFull(error)) throw error;
+    });
   }
 
   /** Deletes jobs, and with them everything that no other job needs. */
   deleteJobs(jobIds: string[]): Promise<void> {
-    return this.#sweep((job) => (jobIds.includes(job.id) ? [] : [job]));
+    return this.#sweep(jobIds);
   }
 
-  /** Deletes what no job needs, were each job what `asIf` makes of it. */
-  #sweep(asIf = (job: Job): Job[] => [job]): Promise<void> {
-    return this.#changes.run(async () => {
-      // Listed before the jobs are, so that whatever is added meanwhile is either unlisted or needed.
-      const keys = await this.#shelf.keys("");
-      const jobs = await Promise.all((await this.jobs()).flatMap(asIf).map((job) => this.#recordsOf(job)));
-      await this.#shelf.delete(unneeded(keys, jobs));
-    });
+  async #writeInPlaceOfFrames(jobId: string, segment: Segment, entries: [string, unknown][]): Promise<void> {
+    await this.#deleteUnneeded([], (records) =>
+      records.job.id === jobId ? { ...records, segments: [...records.segments, segment] } : records,
+    );
+    for (let waitedMs = 0; ; waitedMs += FREEING_POLL_MS) {
+      try {
+        return await this.#shelf.write(entries);
+      } catch (error) {
+        if (!isStorageFull(error) || waitedMs >= MAX_FREEING_MS) {
+          this.#onFramesLost.get(jobId)?.(error);
+          throw error;
+        }
+      }
+      await new Promise((resolve) => setTimeout(resolve, FREEING_POLL_MS));
+    }
+  }
+
+  #sweep(goneIds: string[] = []): Promise<void> {
+    return this.#changes.run(() => this.#deleteUnneeded(goneIds));
+  }
+
+  /** Deletes what no job needs, were some of them gone and the others what `asIf` makes of them. */
+  async #deleteUnneeded(goneIds: string[], asIf = (records: JobRecords): JobRecords => records): Promise<void> {
+    // Listed before the jobs are, so that whatever is added meanwhile is either unlisted or needed.
+    const keys = await this.#shelf.keys("");
+    const staying = (await this.jobs()).filter(({ id }) => !goneIds.includes(id));
+    const jobs = await Promise.all(staying.map((job) => this.#recordsOf(job)));
+    await this.#shelf.delete(unneeded(keys, jobs.map(asIf)));
   }
 
   #drop<Result>(deletion: (jobs: JobRecords[]) => Promise<Result>): Promise<Result> {
@@ -235,6 +291,11 @@ export class FarmStore {
       await Promise.allSettled(this.#tileWrites);
       return deletion(await this.#allRecords()).finally(() => this.drops++);
     });
+  }
+
+  async #job(key: string): Promise<Job | undefined> {
+    const job = await this.#shelf.get<Job>(key);
+    return job && this.#keepingOnlyVideo.has(job.id) ? { ...job, keepsOnlyVideo: true } : job;
   }
 
   async #recordsOf(job: Job): Promise<JobRecords> {

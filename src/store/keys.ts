@@ -7,6 +7,11 @@
 import type { Region } from "../../worker/index.ts";
 import type { Plan, Segment, StoredTile } from "./records.ts";
 
+/** The number is the version of the keys and records. */
+export const DATABASE = "tabfarm-3";
+/** The one object store of a database. */
+export const RECORDS = "records";
+
 export const folderOf = (key: string): string => key.slice(0, key.lastIndexOf("/") + 1);
 const fieldsOf = (key: string): string[] => key.slice(key.lastIndexOf("/") + 1).split(",");
 

@@ -57,6 +57,13 @@ export interface TallyRecord {
   spells: number[];
 }
 
+/** The sound that is added to a job's video when that is saved. */
+export interface AudioRecord {
+  version: 1;
+  name: string;
+  content: Blob;
+}
+
 export interface StoredTile {
   region: Region;
   tile: Uint8Array;

@@ -1,7 +1,10 @@
 import { decode, encode } from "@msgpack/msgpack";
-import { createStore, delMany, getMany, promisifyRequest, setMany, update } from "idb-keyval";
+import { delMany, getMany, promisifyRequest, setMany, update } from "idb-keyval";
 import { Batch } from "./batch.ts";
+import { isStorageFull } from "./failures.ts";
+import { RECORDS } from "./keys.ts";
 import type { StoredTile } from "./records.ts";
+import { openStore } from "./transactions.ts";
 
 const FRAME_TYPE = "application/x-tabfarm-frame";
 const BYTES_TYPE = "application/x-tabfarm-bytes";
@@ -47,7 +50,7 @@ const isLooseTile = ([key, value]: Entry): boolean => key.startsWith("tile/") &&
  * tiles that come during a commit. Whatever else is asked sends those off first, which keeps the order.
  */
 export function indexedDbShelf(database: string): Shelf {
-  const plain = createStore(database, "records");
+  const plain = openStore(database, RECORDS);
   const store: typeof plain = (mode, use) => (tiles.flush(), plain(mode, use));
   const startingWith = (prefix: string): IDBKeyRange => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
   const reads = new Batch((keys: string[]) => getMany<unknown>(keys, store));
@@ -75,6 +78,11 @@ export function indexedDbShelf(database: string): Shelf {
       return written;
     },
     writeOnce: (key, value) => update<unknown>(key, (present) => present ?? value, store),
-    delete: (keys) => delMany(keys, store),
+    delete: (keys) =>
+      delMany(keys, store).catch((error: unknown) => {
+        // Firefox may need room even to delete. Having refused once, it cleans up and lets the next deletion through.
+        if (!isStorageFull(error)) throw error;
+        return delMany(keys, store);
+      }),
   };
 }

@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { expectAccessible } from "../support/axe.ts";
 import { framesInNode } from "../support/browser-frames.ts";
 import { holdWorkers, release, startJob, untilHeld } from "../support/browser-job.ts";
-import { APP, button, download, Lab, untilProgress } from "../support/browser-lab.ts";
+import { APP, button, download, Lab, PATIENCE_MS, untilProgress } from "../support/browser-lab.ts";
 import { SKY_RGB } from "../support/browser-scenes.ts";
 import { deleteSegments } from "../support/browser-segments.ts";
 import { inspectSound, inspectVideo, toneFile } from "../support/video.ts";
@@ -87,16 +87,45 @@ test("WebCodecs makes an MP4 and a WebM of the right frames and colours", async 
   await expectWholeVideo(await download(page, "Download video"), "vp9", 7);
 });
 
-test("a bad audio file is refused by name, and a good one joins the video", async () => {
+const workersNamed = (name) => page.workers().filter((worker) => worker.url().includes(`/assets/${name}-`));
+const untilEnded = (name) => expect.poll(() => workersNamed(name).length, { timeout: PATIENCE_MS }).toBe(0);
+
+/** Runs in a thread. It is still busy when the page hears of its failure, as happens on a loaded machine. */
+function lingerAfterFailure() {
+  const { postMessage } = self;
+  self.postMessage = (message, ...rest) => {
+    postMessage(message, ...rest);
+    const endMs = Date.now() + 500;
+    while (message.value?.isError && Date.now() < endMs);
+  };
+}
+
+test("a bad audio file is refused by name, and the thread that failed at it ends", async () => {
   await choose("Format of video", "mp4");
+  const slowDown = (worker) => worker.evaluate(lingerAfterFailure).catch(() => {});
+  page.on("worker", slowDown);
+  await Promise.all(workersNamed("thread").map(slowDown));
   await addAudio("<b>notes.mp3", Buffer.from("Not a sound."));
   await page.getByRole("alert").getByText("<b>notes.mp3 cannot be the audio track").waitFor();
+  page.off("worker", slowDown);
   await expectAccessible(page);
+  await untilEnded("thread");
+});
+
+test("an audio track joins the video, and stays through Redo frames and a reload", async () => {
   await addAudio("tone.wav", toneFile(2));
   await button(page, "Remove audio track").waitFor();
+  await button(page, "Redo frames").click();
+  await button(page, "Trace again").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.getByLabel("The finished video").waitFor();
+  expect(await page.getByText("♪ tone.wav").count()).toBe(1);
+  await page.reload();
   const sound = await inspectSound(await download(page, "Download video"));
   const near = (value) => expect.closeTo(value, 1);
   expect([sound.seconds, sound.loudnessAt(1), sound.loudnessAt(3)]).toEqual([near(5), near(0.5), near(0)]);
+  await button(page, "Remove audio track").click();
+  await page.getByText("Add audio track…").waitFor();
 });
 
 test("an export shows its progress, and cancelling it ends its threads", async () => {
@@ -107,9 +136,9 @@ test("an export shows its progress, and cancelling it ends its threads", async (
   await asked;
   await page.getByRole("progressbar", { name: "Making the GIF" }).waitFor();
   await expectAccessible(page);
-  const ended = Promise.any(page.workers().map((worker) => new Promise((resolve) => worker.once("close", resolve))));
+  expect(workersNamed("worker")).toHaveLength(1);
   await button(page, "Cancel: Making the GIF").click();
-  await ended;
+  await untilEnded("worker");
   await page.getByRole("progressbar", { name: "Making the GIF" }).waitFor({ state: "detached" });
   expect(await page.getByRole("alert").count()).toBe(0);
   await page.unrouteAll({ behavior: "ignoreErrors" });

@@ -1,5 +1,4 @@
 // What a driven browser or a fake clock can only imitate. Where nothing drives a page, a script is added to it.
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
@@ -16,12 +15,10 @@ import {
 import { chooseServer, farmLink, PATIENCE_MS } from "../support/browser-lab.ts";
 import { LAN_ADDRESS } from "../support/browser-network.ts";
 import { findChromium, QUIET_FLAGS } from "../support/browser.ts";
+import { addScript, savedFile } from "../support/undriven-page.ts";
 
 /** Chromium throttles a tab hardest after five hidden minutes. */
 const LONG_HIDDEN_MS = 330_000;
-
-const addScript = (path, script, argument) =>
-  appendFileSync(path, `<script>(${script})(${JSON.stringify(argument)})</script>`);
 
 test("with no route a volunteer is told why within 15 seconds of opening the link", async () => {
   const lab = await testLab();
@@ -74,21 +71,12 @@ test("a coordinator that has long been hidden takes in a hidden volunteer, and e
   await expectLoneRender(lab, await openCoordinator(lab, url));
 });
 
-async function renderAndSave(scene) {
-  const until = async (find) => {
-    while (!find()) await new Promise((resolve) => window.setTimeout(resolve, 100));
-    return find();
-  };
-  const enabled = (name) =>
-    [...document.querySelectorAll("button")].find((each) => each.textContent.trim() === name && !each.disabled);
+async function renderAndSave(scene, { until, untilEnabled, openFiles }) {
   // A file that was gathered first is saved by such a click, so only a stream can arrive.
   HTMLAnchorElement.prototype.click = () => {};
   await until(() => document.body.innerText.includes("This page works offline"));
-  const [input, picked] = [document.querySelector("[type=file]"), new DataTransfer()];
-  picked.items.add(new File([JSON.stringify(scene)], "balls.json"));
-  input.files = picked.files;
-  input.dispatchEvent(new Event("change", { bubbles: true }));
-  for (const name of ["Render", "Download frames"]) (await until(() => enabled(name))).click();
+  await openFiles([new File([JSON.stringify(scene)], "balls.json")]);
+  for (const name of ["Render", "Download frames"]) (await untilEnabled(name)).click();
 }
 
 test("Firefox streams a zip to disk", async () => {
@@ -96,10 +84,7 @@ test("Firefox streams a zip to disk", async () => {
   const { folder, url } = await lab.hostCopy();
   addScript(join(folder, "index.html"), renderAndSave, SMALL_JOB["balls.json"]);
   const { home } = lab.firefox(url, lab.network);
-  const savedFrames = () => {
-    const path = readdirSync(home, { recursive: true }).find((name) => name.endsWith("balls.zip"));
-    return framesInZip(readFileSync(join(home, path)));
-  };
+  const savedFrames = () => framesInZip(savedFile(home, "balls.zip"));
   const frames = await vi.waitFor(savedFrames, { timeout: PATIENCE_MS, interval: 1000 });
   expect(digests(frames)).toEqual(digests(await framesInNode(SMALL_JOB)));
 });

@@ -1,12 +1,13 @@
 // Every format and quality in real browsers, as the system's ffmpeg decodes them.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { QUALITIES, VIDEO_FORMATS } from "../../src/output/formats.ts";
 import { startJob, testLab } from "../support/browser-job.ts";
 import { button, download, farmLink, openFiles, PATIENCE_MS, untilProgress } from "../support/browser-lab.ts";
 import { deleteSegments } from "../support/browser-segments.ts";
+import { addScript, savedFile } from "../support/undriven-page.ts";
 
 const [WIDTH, HEIGHT] = [321, 81];
 const COLORS = ["28c83c", "ff0000", "0000ff", "101010", "f0f0f0"];
@@ -122,21 +123,12 @@ test.each([false, true])("a job file moves to a browser with another encoder (on
 });
 
 /** Runs in a page that nothing drives. */
-async function renderAndSave(scene) {
-  const until = async (find) => {
-    while (!find()) await new Promise((resolve) => window.setTimeout(resolve, 100));
-    return find();
-  };
-  const enabled = (name) =>
-    [...document.querySelectorAll("button")].find((each) => each.textContent.trim() === name && !each.disabled);
+async function renderAndSave(scene, { until, untilEnabled, openFiles }) {
   await until(() => document.body.innerText.includes("This page works offline"));
-  const [input, picked] = [document.querySelector("[type=file]"), new DataTransfer()];
-  picked.items.add(new File([JSON.stringify(scene)], "colors.json"));
-  input.files = picked.files;
-  input.dispatchEvent(new Event("change", { bubbles: true }));
-  (await until(() => enabled("Render"))).click();
+  await openFiles([new File([JSON.stringify(scene)], "colors.json")]);
+  (await untilEnabled("Render")).click();
   for (const format of ["mp4", "webm"]) {
-    const save = await until(() => enabled("Download video"));
+    const save = await untilEnabled("Download video");
     const select = document.querySelector("[aria-label='Format of video']");
     select.value = format;
     select.dispatchEvent(new Event("change", { bubbles: true }));
@@ -147,12 +139,11 @@ async function renderAndSave(scene) {
 test("Firefox makes an MP4 and a WebM of the right colours", async () => {
   const lab = await testLab();
   const { folder, url } = await lab.hostCopy();
-  appendFileSync(join(folder, "index.html"), `<script>(${renderAndSave})(${JSON.stringify(colorScene(125))})</script>`);
+  addScript(join(folder, "index.html"), renderAndSave, colorScene(125));
   const { home } = lab.firefox(url, lab.network);
   for (const format of ["mp4", "webm"]) {
     const saved = () => {
-      const path = readdirSync(home, { recursive: true }).find((name) => name.endsWith(`colors.${format}`));
-      const file = readFileSync(join(home, path));
+      const file = savedFile(home, `colors.${format}`);
       return { ...decoded(lab, file), isByFfmpeg: file.includes("Lavf") };
     };
     const video = await vi.waitFor(saved, { timeout: 2 * PATIENCE_MS, interval: 2000 });

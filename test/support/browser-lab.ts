@@ -84,8 +84,12 @@ export class Lab {
   }
 
   /** Opens an address in Firefox, which nothing drives. It calls home, so it runs only where that leads nowhere. */
-  firefox(url: string, machine: Place): { home: string } {
+  firefox(url: string, machine: Place, preferences: Record<string, unknown> = {}): { home: string } {
     const home = mkdtempSync(join(this.folder, "firefox-"));
+    const lines = Object.entries(preferences).map(
+      ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
+    );
+    writeFileSync(join(home, "user.js"), lines.join(""));
     const words = ["firefox-esr", "--headless", "--no-remote", "--profile", home, url];
     this.undriven(words, machine, { stdio: "ignore", env: { ...process.env, HOME: home } });
     return { home };

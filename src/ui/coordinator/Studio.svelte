@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { Attachment } from "svelte/attachments";
+  import StorageNotice from "../estimate/StorageNotice.svelte";
   import FolderView from "../jobs/FolderView.svelte";
   import type { Source } from "../jobs/source.ts";
   import Masthead from "../shared/Masthead.svelte";
@@ -63,6 +64,7 @@
         <button onclick={() => farm.release.accept()}>Update now</button>
       </div>
     {/if}
+    <StorageNotice />
     <WatchNotice watch={workspace.watch} />
   </div>
   <div class="stack column">

@@ -35,6 +35,10 @@ export class Downloads {
   problem = $state<string>();
   readonly #aborter = new AbortController();
   readonly #segmentWork = new WorkQueue();
+  /** A video waits for these, so that it is never made silent while its track is being read. */
+  readonly #audioChanges = new WorkQueue();
+  /** Lasts while the job runs, since it holds the plan that every segment needs. */
+  #aheadExporter?: Exporter;
   #isLookingAhead = false;
   #nextLookMs = 0;
   #making?: Promise<Blob | undefined>;
@@ -44,7 +48,11 @@ export class Downloads {
   constructor(
     readonly store: FarmStore,
     readonly job: Job,
-  ) {}
+  ) {
+    this.#audioChanges
+      .run(async () => (this.audio = await store.audio(job.id)))
+      .catch((error) => (this.problem = `The audio track cannot be read. ${describeStoreFailure(error)}`));
+  }
 
   /** While the job runs, encodes the segments that are ready. It may be called as often as the job changes. */
   encodeAhead(isSettled: (frame: number) => boolean): void {
@@ -60,6 +68,7 @@ export class Downloads {
 
   /** Makes `video`. Gives undefined if that is cancelled, or fails and sets `problem`. */
   makeVideo(): Promise<Blob | undefined> {
+    this.#aheadExporter = undefined;
     const { drops } = this.store;
     if (this.video && this.#videoDrops === drops) return Promise.resolve(this.video);
     const make: Work<Blob> = async (exporter, _, { signal }) => {
@@ -73,6 +82,7 @@ export class Downloads {
   /** Of an unfinished job, it saves what is done so far. */
   async saveVideo(choice: VideoChoice, isFinished: boolean): Promise<void> {
     const { format } = choice;
+    await this.#audioChanges.ended;
     const file = format === "gif" ? undefined : this.audio;
     if (isFinished && isStoredKind(choice) && !file) {
       const video = await this.makeVideo();
@@ -114,10 +124,25 @@ export class Downloads {
 
   /** Takes the file only if a moment of it can be encoded. */
   async chooseAudio(file: File): Promise<void> {
-    await this.#track(`Reading ${file.name}`, async (exporter) => {
+    const choose: Work<void> = async (exporter, { id }) => {
       await exporter.audio(file, "mov", 1);
-      this.audio = file;
-    });
+      try {
+        await this.store.setAudio(id, file);
+      } catch (cause) {
+        this.audio = file;
+        const warning = `${file.name} cannot be stored, so a reload or Redo frames will remove it.`;
+        throw new Error(`${warning} ${describeStoreFailure(cause)}`, { cause });
+      }
+      // The picked file can no longer be read once it is saved again or moved.
+      this.audio = await this.store.audio(id);
+    };
+    await this.#audioChanges.run(() => this.#track(`Reading ${file.name}`, choose));
+  }
+
+  async removeAudio(): Promise<void> {
+    await this.#audioChanges
+      .run(() => this.store.setAudio(this.job.id).then(() => (this.audio = undefined)))
+      .catch((error) => (this.problem = describeStoreFailure(error)));
   }
 
   abort(): void {
@@ -127,7 +152,7 @@ export class Downloads {
   /** Gives how long to wait before looking again. */
   async #encodeReady(isSettled: (frame: number) => boolean): Promise<number> {
     const { signal } = this.#aborter;
-    const exporter = new Exporter(this.store, this.job, { signal });
+    const exporter = (this.#aheadExporter ??= new Exporter(this.store, this.job, { signal }));
     try {
       while (await this.#inTurn(() => exporter.encodeNext(isSettled), signal)) {
         if (this.problem?.startsWith(NOT_ENCODING)) this.problem = undefined;

@@ -17,7 +17,7 @@
     <input type="file" accept="audio/*,video/*" aria-label="Add audio track" onchange={choose} />
   </label>
   {#if downloads.audio}
-    <button aria-label="Remove audio track" onclick={() => (downloads.audio = undefined)}>×</button>
+    <button aria-label="Remove audio track" onclick={() => downloads.removeAudio()}>×</button>
   {/if}
 </div>
 

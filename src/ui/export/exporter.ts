@@ -4,7 +4,7 @@ import type { SoundFormat } from "../../output/audio.ts";
 import { DEFAULT_QUALITY, MEDIA_TYPES } from "../../output/formats.ts";
 import type { ImageFormat, Quality, VideoChoice, VideoFormat } from "../../output/formats.ts";
 import { range } from "../../output/frames.ts";
-import type { FarmStore, Job } from "../../store/index.ts";
+import type { FarmStore, Job, Plan } from "../../store/index.ts";
 import { clipOf } from "./clip.ts";
 import type { News } from "./thread.ts";
 import { EXPORT_THREADS, onThread } from "./threads.ts";
@@ -28,6 +28,8 @@ export interface Errand {
 
 /** Makes one file of a job, on other threads. */
 export class Exporter {
+  #planned?: { drops: number; plan: Plan };
+
   constructor(
     private readonly store: FarmStore,
     private readonly job: Job,
@@ -73,28 +75,34 @@ export class Exporter {
   }
 
   async picture(format: ImageFormat, quality: Quality): Promise<Blob> {
-    const clip = clipOf(this.job, await this.store.plan(this.job.id), [0]);
+    const clip = clipOf(this.job, await this.#plan(), [0]);
     return new Blob([await this.#run((service) => service.image(clip, format, quality))], {
       type: MEDIA_TYPES[format],
     });
   }
 
   async zip(format: ImageFormat, quality: Quality): Promise<ReadableStream<Uint8Array>> {
-    const { store, job } = this;
-    const [plan, { zipStream }] = await Promise.all([store.plan(job.id), import("../../output/zip.ts")]);
+    const { job } = this;
+    const [plan, { zipStream }] = await Promise.all([this.#plan(), import("../../output/zip.ts")]);
     const fileOf = (index: number): Promise<Uint8Array> =>
       this.#run((service) => service.image(clipOf(job, plan, [index]), format, quality));
     const numbers = job.numbers ?? range(0, job.frames);
     return zipStream(fileOf, { ...this.errand, numbers, extension: format, parallelism: EXPORT_THREADS });
   }
 
+  /** A long job's plan takes megabytes, so it is read again only when dropping work may have changed it. */
+  async #plan(): Promise<Plan> {
+    const { drops } = this.store;
+    if (this.#planned?.drops !== drops) this.#planned = { drops, plan: await this.store.plan(this.job.id) };
+    return this.#planned.plan;
+  }
+
   #tools(choice: VideoChoice): VideoTools {
-    const { store, job } = this;
-    let plan: ReturnType<FarmStore["plan"]> | undefined;
+    const { job } = this;
     return {
       parallelism: EXPORT_THREADS,
       encode: async (frames, onProgress) => {
-        const clip = clipOf(job, await (plan ??= store.plan(job.id)), frames);
+        const clip = clipOf(job, await this.#plan(), frames);
         const onNews = (news: News): void => {
           if (news.type === "progress") onProgress?.(news.share);
           if (news.type === "without WebCodecs") withoutWebCodecs.add(choice.format);
