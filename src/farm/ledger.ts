@@ -1,5 +1,13 @@
 import { areaOf, type Region } from "../../worker/index.ts";
-import { poseFolder, type FarmStore, type IsSuspect, type Job, type Plan, type StoredTile } from "../store/index.ts";
+import {
+  poseFolder,
+  type Credits,
+  type FarmStore,
+  type IsSuspect,
+  type Job,
+  type Plan,
+  type StoredTile,
+} from "../store/index.ts";
 import { cellsIn, Grid, type Span } from "./grid.ts";
 import { forEachFrame } from "./hashing.ts";
 import { overviewOf } from "./order.ts";
@@ -97,8 +105,8 @@ export class Ledger {
   }
 
   /** Stores and counts a tile, and compacts its frame if that is now whole. */
-  async put(frame: number, tile: StoredTile): Promise<void> {
-    await this.store.putTiles(this.job, this.plan, frame, [tile]);
+  async put(frame: number, tile: StoredTile, credits?: Credits): Promise<void> {
+    await this.store.putTiles(this.job, this.plan, frame, [tile], credits);
     const { count } = this.grid.spanOf(tile.region);
     this.#owe(this.#entryOf(frame), -count);
     if (this.isDone(frame) && count < this.grid.cells) await this.#compact(frame);

@@ -10,7 +10,7 @@ import type { Ledger } from "./ledger.ts";
 import type { Member } from "./member.ts";
 import { frameFinder, numberOf } from "./plan.ts";
 import { HELD_PER_THREAD, isSceneRequest, send, type Report, type ToCoordinator } from "./protocol.ts";
-import type { Roster } from "./roster.ts";
+import { batchOf, type Roster } from "./roster.ts";
 import type { Random } from "./samples.ts";
 import { BLURRED_LEASE_MS, Scheduler, type Claim, type Command } from "./scheduler.ts";
 import { Seeder } from "./seeder.ts";
@@ -196,7 +196,7 @@ export class Run {
   }
 
   #accept(member: Member, { lease, tile, traceMs }: ReportOf<"tile">): void {
-    const { job, ledger, clock } = this.options;
+    const { job, ledger, tally, clock } = this.options;
     const leased = this.#scheduler.leased(member, lease);
     const guest = this.#guests.get(member)!;
     if (guest.cancelled.delete(lease)) return;
@@ -204,12 +204,15 @@ export class Run {
     const { frame, region } = leased;
     if (!isTile(tile, region, job.format)) throw new Error("The volunteer sent a damaged tile.");
     this.#carryOut(this.#scheduler.delivered(member, lease, traceMs, clock.nowMs()));
+    const { volunteer, tab, address, status } = member;
+    const credit = { volunteer, tab, address, name: status.name, pixels: areaOf(region) };
     const giveMore = (): void => {
       if (guest === this.#guests.get(member)) this.#carryOut(this.#scheduler.stored(member, clock.nowMs()));
     };
     const onStored = (): void => {
       if (this.#isStopped) return;
-      this.#credit(member, areaOf(region));
+      status.pixels += credit.pixels;
+      this.#guests.get(member)?.speedometer.add(credit.pixels);
       if (this.frameInView === undefined || ledger.isDone(this.frameInView)) this.frameInView = frame;
       this.#inspector.whenRoom(member.volunteer, giveMore);
       if (ledger.cellsLeft > 0) return;
@@ -217,6 +220,7 @@ export class Run {
       this.options.onChange();
     };
     const onRefused = (error: unknown): void => {
+      tally.takeBack(credit);
       if (this.#isStopped) return;
       if (!isStorageFull(error) || !this.#backpressure.hold(clock.nowMs(), giveMore)) return this.#storeFailed(error);
       // The tile is traced again, since one that waited here could outlast the purge of its maker's work.
@@ -224,18 +228,10 @@ export class Run {
       this.#carryOut(this.#scheduler.redo([{ frame, span: ledger.grid.spanOf(region) }], clock.nowMs()));
     };
     const made: MadeTile = { frame, region, maker: this.#inspector.makerFor(member.volunteer) };
-    const stored = ledger.put(frame, { region, tile, maker: made.maker });
+    const stored = ledger.put(frame, { region, tile, maker: made.maker }, tally.add(clock.nowMs(), credit));
     this.#inspector.add(made);
     stored.then(onStored, onRefused);
     made.stored = stored.catch(() => {});
-  }
-
-  #credit(member: Member, pixels: number): void {
-    const { tally, roster, clock } = this.options;
-    const { volunteer, status } = member;
-    status.pixels += pixels;
-    this.#guests.get(member)?.speedometer.add(pixels);
-    if (roster.standingOf(volunteer) !== "caught") tally.add(clock.nowMs(), { volunteer, name: status.name, pixels });
   }
 
   /** Starts the checks that are due, or ends the job if all is stored and checked. */
@@ -262,7 +258,14 @@ export class Run {
   async #reject(tiles: MadeTile[]): Promise<void> {
     const makers = new Set(tiles.map(({ maker }) => maker));
     await Promise.all(tiles.map(({ stored }) => stored ?? Promise.resolve()));
-    await this.options.roster.deletions.run(async () => this.#isStopped || this.#redo((maker) => makers.has(maker)));
+    await this.options.roster.deletions.run(async () => {
+      if (this.#isStopped) return;
+      for (const { maker, region } of tiles) {
+        const { volunteer, jobId } = batchOf(maker);
+        if (jobId === this.options.job.id) this.options.tally.takeBack({ volunteer, pixels: areaOf(region) });
+      }
+      await this.#redo((maker) => makers.has(maker));
+    });
   }
 
   async #redo(isSuspect: IsSuspect): Promise<void> {

@@ -4,13 +4,13 @@ import { isStorageFull } from "./failures.ts";
 import { DATABASE, folderOf, frameFolder, parseSegmentKey, parseTileKey, poseFolder } from "./keys.ts";
 import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
-import type { AudioRecord, FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
+import type { AudioRecord, Credits, FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 export { describeStoreFailure, NO_BLOBS, STORAGE_FULL } from "./failures.ts";
 export { isStorageFull, keepingIn, poseFolder };
-export type { FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
+export type { Credits, FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTile, TallyRecord };
 
 /** Chromium frees a deleted frame's room only once the encoder's thread lets go of it, which can take 10 seconds. */
 export const MAX_FREEING_MS = 20_000;
@@ -74,7 +74,8 @@ export class FarmStore {
   /** Gives a job a new plan, and deletes its video, its tally and the frames that no other job needs. */
   async restartJob(job: Job, plan: Plan): Promise<void> {
     await this.#drop(async () => {
-      await this.#shelf.delete([`tally/${job.id}`, ...(await this.#shelf.keys(`segment/${job.id}/`))]);
+      const segments = await this.#shelf.keys(`segment/${job.id}/`);
+      await this.#shelf.delete([`tally/${job.id}`, `credits-1/${job.id}`, ...segments]);
       await this.addJob(job, plan, new Map());
     });
     await this.#sweep();
@@ -84,12 +85,20 @@ export class FarmStore {
     return this.#need(`plan/${jobId}`);
   }
 
-  tally(jobId: string): Promise<TallyRecord | undefined> {
-    return this.#shelf.get(`tally/${jobId}`);
+  /** Credits that were stored with a tile are newer than the tally's own. */
+  async tally(jobId: string): Promise<TallyRecord | undefined> {
+    const [tally, credits] = await Promise.all([
+      this.#shelf.get<TallyRecord>(`tally/${jobId}`),
+      this.#shelf.get<Credits>(`credits-1/${jobId}`),
+    ]);
+    return tally && { ...tally, credits: credits ?? tally.credits };
   }
 
   putTally(jobId: string, tally: TallyRecord): Promise<void> {
-    return this.#shelf.write([[`tally/${jobId}`, tally]]);
+    return this.#shelf.write([
+      [`tally/${jobId}`, tally],
+      [`credits-1/${jobId}`, tally.credits],
+    ]);
   }
 
   /** What the job's scene was opened from, in whatever form its opener gave it. */
@@ -122,12 +131,13 @@ export class FarmStore {
     return new Map(assets.map((hash, at) => [hash, contents[at]]));
   }
 
-  /** A tile that fills its frame is stored as a finished frame. */
-  putTiles(job: Job, plan: Plan, frame: number, tiles: StoredTile[]): Promise<void> {
+  /** A tile that fills its frame is stored as a finished frame. The job's `credits` commit with the tiles. */
+  putTiles(job: Job, plan: Plan, frame: number, tiles: StoredTile[], credits?: Credits): Promise<void> {
     const entries = tiles.map(({ region, tile, maker }): [string, unknown] => {
       const [key, bytes] = tileEntry(frameFolder(plan, frame), { region, tile, maker });
       return [key, areaOf(region) < areaOf(job) ? bytes : [{ region, tile: bytes, maker }]];
     });
+    if (credits) entries.push([`credits-1/${job.id}`, credits]);
     const write = this.#shelf.write(entries);
     this.#tileWrites.add(write);
     return write.finally(() => this.#tileWrites.delete(write));

@@ -45,12 +45,14 @@ export interface Plan {
   kept?: Record<string, string>;
 }
 
+/** By volunteer and tab. `address` is that of the page which last earned it. */
+export type Credits = Map<string, { name: string; pixels: number; address?: string }>;
+
 /** What `Tally` keeps. */
 export interface TallyRecord {
   /** A bit for each frame. It is missing until the job first runs. */
   reused?: Uint8Array;
-  /** By volunteer. */
-  credits: Map<string, { name: string; pixels: number }>;
+  credits: Credits;
   runMs: number;
   spellMs: number;
   /** The pixels stored in each `spellMs` of running. */

@@ -44,6 +44,8 @@ async function unfiled(value: unknown): Promise<unknown> {
 type Entry = [string, unknown];
 
 const isLooseTile = ([key, value]: Entry): boolean => key.startsWith("tile/") && value instanceof Uint8Array;
+/** They come with each tile, and of those that share a transaction only the last are written. */
+const isCredits = ([key]: Entry): boolean => key.startsWith("credits-1/");
 
 /**
  * A transaction costs far more than a small record does. So reads that are asked for together share one, and so do
@@ -57,7 +59,7 @@ export function indexedDbShelf(database: string): Shelf {
   let commits = 0;
   const tiles = new Batch(async (entries: Entry[][]) => {
     commits++;
-    await setMany(entries.flat(), plain).finally(() => --commits === 0 && tiles.flush());
+    await setMany([...new Map(entries.flat())], plain).finally(() => --commits === 0 && tiles.flush());
   });
   return {
     async get<Value>(key: string) {
@@ -68,7 +70,7 @@ export function indexedDbShelf(database: string): Shelf {
     keys: (prefix) =>
       store("readonly", (records) => promisifyRequest(records.getAllKeys(startingWith(prefix))) as Promise<string[]>),
     write(entries) {
-      if (!entries.every(isLooseTile))
+      if (!entries.some(isLooseTile) || !entries.every((entry) => isLooseTile(entry) || isCredits(entry)))
         return setMany(
           entries.map(([key, value]) => [key, filed(key, value)]),
           store,
