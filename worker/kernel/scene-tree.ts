@@ -53,9 +53,9 @@ export class SceneTree {
     this.mostWaitingInInstance = instances.length > 0 ? 2 + mostWaitingIn(instanced) : 0;
     this.names = [...new Set(shapes.map((shape) => resting.rows[shape].shape))];
     this.shapeCount = resting.shapes.length;
-    const layers = resting.meshes.some(({ material }) => isSeeThrough(material));
+    const layers = !!data.settings.depthBias && resting.meshes.some(({ material }) => isSeeThrough(material));
     this.has = { triangles: store.batches.length > 0, instances: instances.length > 0, layers };
-    this.isBiased = this.has.triangles && data.settings.integrator === "path";
+    this.isBiased = this.has.triangles && data.settings.integrator === "path" && !!data.settings.depthBias;
   }
 
   search(rays: OnwardRay, searches: Search): void {

@@ -73,5 +73,8 @@ export async function expandModels(
     objects: written.objects.map(expand),
   });
   for (const copy of tinted) applyTint(document, copy);
-  return fittedForTracing({ document, files: context.assets.files }, Object.keys(materials), true);
+  return fittedForTracing(
+    { document, files: context.assets.files },
+    { materials: Object.keys(materials), hasCamera: true },
+  );
 }

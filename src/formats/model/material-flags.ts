@@ -8,7 +8,7 @@ import type { SceneObject } from "../../scene/schema/objects.ts";
  */
 export function withMaterialFlag(
   document: SceneDocument,
-  flag: "cutaway",
+  flag: "cutaway" | "clearShadow",
   needsFlag: (mesh: number, material: string) => boolean,
 ): SceneDocument {
   const materials = { ...document.materials };

@@ -15,6 +15,7 @@ import { distinctNames, indexOfName, noSuch } from "./choice.ts";
 import { fittedForTracing } from "./fitting.ts";
 import { frame } from "./framing.ts";
 import { stopsOfGlare } from "./glare.ts";
+import { headlightFor } from "./headlight.ts";
 import { readModel } from "./reading.ts";
 import { surroundings } from "./surroundings.ts";
 import { survey, type Survey } from "./survey.ts";
@@ -62,7 +63,10 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   const settings = { ...SETTINGS, ...sizeFor(own?.aspect), tonemap, duration, fps, ...shot?.settings };
   const camera = own?.camera ?? { position: [0, 0, 1] };
   const written = validateScene({ version: SCENE_VERSION, settings, camera, lights, materials, objects });
-  const draft = fittedForTracing({ document: written, files: assets.files }, Object.keys(materials), !!own);
+  const draft = fittedForTracing(
+    { document: written, files: assets.files },
+    { materials: Object.keys(materials), hasCamera: !!own, isShot: !!shot },
+  );
   let measured: Survey | undefined;
   const measure = (): Survey => (measured ??= survey({ document: draft, files: assets.files }));
 
@@ -80,6 +84,9 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   }
   const aspect = (options.settings?.width ?? settings.width) / (options.settings?.height ?? settings.height);
   const document = { ...draft, ...world, camera: cameraFor(aspect) };
+  if (own && environment === "studio" && !options.environment) {
+    document.lights = [...document.lights, ...(await headlightFor(document, measure(), context))];
+  }
   const choice = cameras.length > 0 ? { names, chosen: names[chosen] } : undefined;
   return { scene: { document, files: assets.files }, clips, cameras: choice, lampUnits, environment };
 }

@@ -8,14 +8,21 @@ import type { PhysicalInput, PlacedModel } from "./types.ts";
 
 /** The light that a grey surface must show to count as lit. */
 const MIN_LIT_LEVEL = 0.08;
-/** Of the surfaces in view. An author who gives both a camera and lamps may well want most of the picture dark. */
-const MIN_LIT_SHARE = { usually: 0.3, withCameraAndLamps: 0.03 };
+/**
+ * Of the surfaces in view. An author who gives both a camera and lamps may well want most of the picture dark. Emission
+ * that is no brighter than white is seldom meant to light anything but itself.
+ */
+const MIN_LIT_SHARE = { withCameraAndLamps: 0.03, withLights: 0.3, withGlowAlone: 0.85 };
 /** Lights may fade in or out, so an animation is measured at these shares of its length. */
 const METERED_TIMES = [0.5, 0, 1, 0.25, 0.75];
 
 const isOn = (amount: unknown): boolean => (Array.isArray(amount) ? amount.some(isOn) : amount !== 0);
 const emits = ({ emission = 0, emissionStrength = 1 }: PhysicalInput): boolean =>
   isOn(emission) && isOn(emissionStrength);
+
+/** What is animated may be. */
+const isBrighterThanWhite = ({ emission = 0, emissionStrength = 1 }: PhysicalInput): boolean =>
+  [emission, emissionStrength].flat().some((level) => typeof level !== "number" || level > 1);
 
 async function lightsItself(document: SceneDocument, share: number, context: ImportContext): Promise<boolean> {
   const { assets, options, report } = context;
@@ -38,8 +45,10 @@ async function ownEnvironment(
   context: ImportContext,
 ): Promise<Environment> {
   const hasLamps = model.lights.some(({ intensity }) => isOn(intensity));
-  if (!hasLamps && !Object.values(model.materials).some(emits)) return "studio";
-  const share = MIN_LIT_SHARE[hasLamps && model.cameras.length > 0 ? "withCameraAndLamps" : "usually"];
+  const emitters = Object.values(model.materials).filter(emits);
+  if (!hasLamps && emitters.length === 0) return "studio";
+  const kind = hasLamps || emitters.some(isBrighterThanWhite) ? "withLights" : "withGlowAlone";
+  const share = MIN_LIT_SHARE[hasLamps && model.cameras.length > 0 ? "withCameraAndLamps" : kind];
   if (await lightsItself(inTheDark(), share, context)) return "black";
   const cause = "its own lights leave most of it dark, so it stands in the studio";
   context.report.warn({ file: context.file }, `${cause}; to see them alone, set the environment to "black"`);

@@ -26,6 +26,9 @@ export const settings = v.strictObject({
   ),
   adaptive: v.optional(described("Stops sampling a pixel once its noise is too faint to see.", v.boolean()), true),
   shutter: v.optional(described("The share of a frame's time over which motion is blurred.", share), 0),
+  depthBias: v.optional(
+    described("Orders triangles that lie in one plane: fronts over backs, decals over walls.", v.boolean()),
+  ),
   transparent: v.optional(described("Leaves the sky out of the picture. It still gives light.", v.boolean()), false),
   denoise: v.optional(v.boolean(), false),
   exposure: v.optional(described("Stops of brightness added.", between(-64, 64)), 0),

@@ -163,6 +163,9 @@ const physical = v.strictObject({
   specularColor: v.optional(animatedColor, 1),
   transmission: v.optional(described("The share of what is not metal that is glass.", animatedShare), 0),
   thin: v.optional(described("Glass is a sheet that does not bend light, rather than a solid.", v.boolean()), false),
+  clearShadow: v.optional(
+    described("Light goes straight through solid glass, which then casts no caustics.", v.boolean()),
+  ),
   absorption: v.optional(
     described(
       "White light has this 'color' after this 'distance' inside solid glass.",

@@ -1,6 +1,7 @@
 // A model stands in the studio unless its own lights really light it.
 import { expect, test } from "vitest";
-import { ball, emitter, merged, modelOf, paint, quad, sides } from "../../support/staged-models.ts";
+import { mean, traceLight } from "../../support/light-pictures.ts";
+import { ball, emitter, merged, modelOf, paint, quad, reversed, sides } from "../../support/staged-models.ts";
 import { openGlb } from "./support.ts";
 
 const BOX = [merged(sides()), paint([0.8, 0.1, 0.1])];
@@ -21,6 +22,14 @@ const fadingIn = (means) => ({
 test.each([
   ["one small emitter", modelOf([BOX, [quad(0.1, [0, 0, 1.01]), emitter(1)]]), "studio"],
   ["a strong emitter that shines away from it", modelOf([BOX, [quad(0.1, [0, 0, 1.01]), emitter(100)]]), "studio"],
+  [
+    "a large part that only glows",
+    modelOf([
+      [quad(0.7, [2, 0, 0]), paint([1, 1, 1])],
+      [quad(), emitter(1)],
+    ]),
+    "studio",
+  ],
   ["a weak lamp", modelOf([BOX], { lamps: lamp(0.5, [3, 3, 5]) }), "studio"],
   ["a weak lamp and a camera", modelOf([BOX], { camera, lamps: lamp(0.5, [3, 3, 5]) }), "studio"],
   ["a strong lamp that is shut inside it", modelOf([BOX], { lamps: lamp(100, [0, 0, 0]) }), "studio"],
@@ -39,4 +48,14 @@ test("a weak lamp is left alone by someone who raises the exposure, or asks for 
   const model = modelOf([BOX], { lamps: lamp(0.5, [3, 3, 5]) });
   expect((await openGlb(model, { settings: { exposure: 8 } })).environment).toBe("black");
   expect((await openGlb(model, { environment: "black" })).environment).toBe("black");
+});
+
+test("a camera in a closed room with no lights gets a lamp, and one that the studio reaches does not", async () => {
+  const inside = { camera: { translation: [0, 0, 0.5] } };
+  const room = (walls) => modelOf([[reversed(merged(walls)), paint([0.5, 0.5, 0.5])]], inside);
+  const { scene, warnings } = await openGlb(room(sides()));
+  expect(mean((await traceLight(scene, { width: 8, height: 8, samples: 4 })).light)).toBeGreaterThan(0.2);
+  expect(warnings).toEqual([expect.stringContaining("a lamp is put at the camera")]);
+  expect((await openGlb(room(sides().slice(1)))).scene.document.lights).toEqual([]);
+  expect((await openGlb(room(sides()), { environment: "studio" })).scene.document.lights).toEqual([]);
 });

@@ -19,6 +19,9 @@ const ROUGH = {
   "dense plastic": white({ roughness: 0.8, ior: 2.5, specular: 0.7 }),
   "frosted glass": white({ transmission: 1, roughness: 0.6 }),
   "frosted sheet": white({ transmission: 1, roughness: 0.5, thin: true }),
+  "roughest glass": white({ transmission: 1, roughness: 1 }),
+  "roughest sheet": white({ transmission: 1, roughness: 1, thin: true }),
+  "frosted glass with little gloss": white({ transmission: 1, roughness: 0.8, specular: 0.2 }),
   clearcoat: white({ specular: 0, clearcoat: 1, clearcoatRoughness: 0.45 }),
   sheen: white({ specular: 0, sheen: 1, sheenRoughness: 0.5 }),
   mixture: white({
@@ -148,10 +151,8 @@ describe("reciprocity", () => {
 });
 
 describe("the furnace", () => {
-  /** Light that meets several facets of rough glass is lost, and so is some under a layer. The rest keep all. */
+  /** Some light is lost under a layer. The rest keep all. */
   const LEAST_KEPT = {
-    "frosted glass": 0.7,
-    "frosted sheet": 0.82,
     clearcoat: 0.96,
     "polished clearcoat": 0.95,
     sheen: 0.84,

@@ -188,7 +188,7 @@ export class Walk {
     const { emission, veils } = this;
     const isCameraRay = eq(path.bounces, 0);
     const isHidden = and(isCameraRay, isUnseen(veils, emission, hit));
-    const { opacity, clear } = veils.clearnessAt(hit, path.direction);
+    const { opacity, clear } = veils.clearnessAt(hit, path.direction, path.isSharp);
     when(and(emission.glows(hit), not(isHidden)), () =>
       this.find(path, this.emissionAt(hit), this.direct?.densityOfHit(path.receiver, path.direction, hit) ?? 0),
     );

@@ -14,6 +14,7 @@ import {
   mul,
   not,
   ONE,
+  or,
   select,
   sub,
   vec3,
@@ -26,12 +27,21 @@ import { vertexColorAt } from "../textures/paint.ts";
 import type { World } from "../world.ts";
 import { materialTable, type PosedMaterial } from "./material.ts";
 import { coatFresnel, fresnel, layersAt } from "./physical/layers.ts";
-import { isClearSheet, isCutaway, isSeeThrough, physicalRow, type PhysicalRow } from "./physical/parameters.ts";
+import {
+  hasClearShadow,
+  isClearSheet,
+  isCutaway,
+  isSeeThrough,
+  mayPassLight,
+  physicalRow,
+  type PhysicalRow,
+} from "./physical/parameters.ts";
 
 type VeilRow = {
   isSeeThrough: boolean;
   hidesBack: boolean;
   isCutaway: boolean;
+  hasClearShadow: boolean;
   /** Halvings of light for each unit of distance inside. */
   murk: Vector;
   opacity?: number;
@@ -47,7 +57,8 @@ export interface Clearness {
 }
 
 function veilRow(material: PosedMaterial, resting: PosedMaterial): VeilRow {
-  if (material.type !== "physical") return { isSeeThrough: false, hidesBack: false, isCutaway: false, murk: [0, 0, 0] };
+  if (material.type !== "physical")
+    return { isSeeThrough: false, hidesBack: false, isCutaway: false, hasClearShadow: false, murk: [0, 0, 0] };
   const { absorption, opacity, opacityCutoff: cutoff = -1, doubleSided, thin, vertexAlpha } = material;
   const halvings = (left: number): number =>
     Number.isNaN(left) ? NaN : -(log2(Math.min(1, Math.max(1e-30, left))) as number);
@@ -56,6 +67,7 @@ function veilRow(material: PosedMaterial, resting: PosedMaterial): VeilRow {
     isSeeThrough: isSeeThrough(resting),
     hidesBack: !doubleSided && !isSolidGlass,
     isCutaway: isCutaway(resting) && !isSolidGlass,
+    hasClearShadow: hasClearShadow(resting),
     murk:
       absorption && isSolidGlass
         ? (absorption.color.map((left) => halvings(left) / absorption.distance) as Vector)
@@ -75,10 +87,11 @@ export class Veils {
   constructor(private readonly world: World) {
     this.table = materialTable(world.data, veilRow);
     this.sheets = materialTable<Partial<PhysicalRow>>(world.data, (material, resting) =>
-      isClearSheet(resting) ? physicalRow(material as PosedMaterial<"physical">, resting) : { isClearSheet: false },
+      isClearSheet(resting) || hasClearShadow(resting)
+        ? physicalRow(material as PosedMaterial<"physical">, resting)
+        : { isClearSheet: false },
     );
-    this.areAnySeeThrough =
-      !!world.geometry.drawings || this.table.resting.some((row) => row.isSeeThrough || row.isCutaway);
+    this.areAnySeeThrough = !!world.geometry.drawings || world.data.resting.surfaces.some(mayPassLight);
     this.mayBePassed = this.areAnySeeThrough || this.table.resting.some((row) => row.hidesBack);
     this.areAnyMurky = this.table.resting.some(({ murk }) => murk.some((part) => part !== 0));
   }
@@ -111,19 +124,24 @@ export class Veils {
     return mul(choose<Float>(1, [[isSeeThrough, opacity]]), anyHit.ink.opacity);
   }
 
-  clearnessAt(anyHit: Hit, direction: Vec3): Clearness {
+  /** `isSharp`: whether the camera sees along this ray, so that solid glass must bend it. */
+  clearnessAt(anyHit: Hit, direction: Vec3, isSharp: Mask = false): Clearness {
+    const isUnbent = and(this.table.at(anyHit.entry).hasClearShadow, not(isSharp));
     const opacity = select(this.isCutAway(anyHit), 0, this.opacityAt(anyHit));
-    const entry = this.sheets.narrow(anyHit.entry, (row) => row.isClearSheet!);
+    const entry = this.sheets.narrow(anyHit.entry, (row) => row.transmission !== undefined);
     const throughSheet = (): Vec3 => {
-      const hit = { ...anyHit, entry };
+      // An unbent ray leaves glass at the angle at which it came in, so it is never trapped inside.
+      const hit = { ...anyHit, entry, isFront: true };
       const incidence = { hit, direction, normal: hit.normal, color: this.world.colorAt(hit), leastWidth: 0 };
       const layers = layersAt(this.world, this.sheets.at(entry), incidence);
       const cos = abs(dot(hit.smoothNormal, direction));
       return mul(fresnel(layers, cos).through, sub(1, mul(layers.clearcoat, coatFresnel(cos))));
     };
-    const through = choose(ZERO, [[entry.among.length > 0 && this.sheets.at(anyHit.entry).isClearSheet, throughSheet]]);
+    const isClear = entry.among.length > 0 && or(this.sheets.at(anyHit.entry).isClearSheet, isUnbent);
+    const through = choose(ZERO, [[isClear, throughSheet]]);
     return {
-      opacity,
+      // Its BSDF would bring the same light again.
+      opacity: select(isUnbent, 0, opacity),
       clear: add(
         mul(ONE, sub(1, opacity)),
         vec3((channel) => mul(max(0, through[channel]), opacity)),

@@ -1,30 +1,14 @@
 // How much light each lobe returns in all, by roughness and angle. What one layer keeps, the next one down gets.
-import {
-  floatsIn,
-  add,
-  clamp,
-  div,
-  dot,
-  floor,
-  ge,
-  gt,
-  loadField,
-  loop,
-  max,
-  min,
-  mul,
-  neg,
-  record,
-  repeat,
-} from "../../../lanes/index.ts";
-import { select, sqrt, square, storeFloat, sub, uint, unit, variable, ZERO } from "../../../lanes/index.ts";
-import type { Block, Buffer, Float, Vec3 } from "../../../lanes/index.ts";
-import { compileToWasm } from "../../../lanes/wasm/index.ts";
+import { add, clamp, div, dot, floor, gt, loadField, max, min, mul, neg, repeat } from "../../../lanes/index.ts";
+import { select, sqrt, square, sub, uint, unit, variable, ZERO } from "../../../lanes/index.ts";
+import type { Block, Float, Vec3 } from "../../../lanes/index.ts";
 import { reflect } from "../../ray.ts";
 import { placeInPixel } from "../../sampler.ts";
 import type { SceneData } from "../../scene-data.ts";
 import { onCap } from "../../warps.ts";
 import { LEAST_WIDTH, mirroring, schlickWeight, visibleFacet } from "./ggx.ts";
+import { GlassLosses } from "./glass-loss.ts";
+import { measureCells } from "./measure.ts";
 import { sheenLobe } from "./sheen.ts";
 
 /** With Schlick's Fresnel, facets return `headOn` times their colour head on plus `grazing` times their colour there. */
@@ -64,27 +48,15 @@ function measureCell(roughness: Float, cosOut: Float): Vec3 {
   return mul(sum.value, 1 / SAMPLES);
 }
 
-function measureCells(): Float32Array {
-  const cells: Buffer = { space: "write", name: "cells", words: MEASURED_ROWS * COLUMNS * 3 };
-  const program = record((invocation) => {
-    const cell = variable(uint.toFloat(invocation));
-    loop((exitIf) => {
-      const row = floor(mul(cell.value, 1 / COLUMNS));
-      const cos = square(mul(sub(cell.value, mul(row, COLUMNS)), 1 / (COLUMNS - 1)));
-      const measured = measureCell(mul(row, 1 / (MEASURED_ROWS - 1)), clamp(cos, 1e-4, 1));
-      measured.forEach((part, at) => storeFloat(cells, uint.fromFloat(mul(cell.value, 3)), part, at));
-      cell.value = add(cell.value, 4);
-      exitIf(ge(cell.value, MEASURED_ROWS * COLUMNS));
-    });
-  });
-  const kernel = compileToWasm(program, [cells], 1);
-  kernel.run();
-  return floatsIn(kernel.words(cells));
+function measureNumbered(cell: Float): Vec3 {
+  const row = floor(mul(cell, 1 / COLUMNS));
+  const cos = square(mul(sub(cell, mul(row, COLUMNS)), 1 / (COLUMNS - 1)));
+  return measureCell(mul(row, 1 / (MEASURED_ROWS - 1)), clamp(cos, 1e-4, 1));
 }
 
 /** A cell is pairs of a value and its rise to the next column. */
 function measureAlbedos(): Float32Array {
-  const cells = measureCells();
+  const cells = measureCells(MEASURED_ROWS * COLUMNS, 3, measureNumbered);
   const table = new Float32Array(ROWS * ROW_WORDS);
   for (let row = 0; row < ROWS; row++) {
     const [below, share] = [Math.min(row >> 2, MEASURED_ROWS - 2), row / 4 - Math.min(row >> 2, MEASURED_ROWS - 2)];
@@ -106,9 +78,12 @@ function measureAlbedos(): Float32Array {
 let measured: Float32Array | undefined;
 
 export class Albedos {
+  readonly glassLosses: GlassLosses;
   private stored?: Block;
 
-  constructor(private readonly data: SceneData) {}
+  constructor(private readonly data: SceneData) {
+    this.glassLosses = new GlassLosses(data);
+  }
 
   at(roughness: Float, cos: Float): Albedo {
     const place = mul(sqrt(clamp(cos, 0, 1)), COLUMNS - 1);

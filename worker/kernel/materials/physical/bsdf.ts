@@ -26,12 +26,15 @@ import { NO_REFLECTANCE, type Reflectance } from "../material.ts";
 import type { Albedo, Albedos } from "./albedo.ts";
 import { LEAST_WIDTH, mirroring, visibleFacet, type Facets } from "./ggx.ts";
 import { COAT_HEAD_ON, coatFresnel, fresnel, type Layers } from "./layers.ts";
+import { glassLobeAt, glassLobes, NO_GLASS_LOBES, type GlassLobes } from "./multiple-scattering.ts";
 import { sheenLobe } from "./sheen.ts";
 
 const NO_ALBEDO: Albedo = { headOn: 0, grazing: 0, sheen: 0 };
 const LEAST_COS = 1e-4;
 /** Highlights are much brighter than their share of the light, so they get more than their share of samples. */
 const GLOSS_BIAS = 2;
+/** Smoother glass loses too little between its facets to show. */
+const MIN_FROSTED_ROUGHNESS = 0.15;
 
 const ifAny = <T>(isPresent: Mask, fallback: T, compute: () => T): T => choose(fallback, [[isPresent, compute]]);
 const plus = (a: Reflectance, b: Reflectance): Reflectance => ({
@@ -41,11 +44,12 @@ const plus = (a: Reflectance, b: Reflectance): Reflectance => ({
 
 /** The layers as seen from one direction. */
 export class Bsdf {
-  private readonly has: Record<"gloss" | "glass" | "coat" | "sheen", Mask>;
+  private readonly has: Record<"gloss" | "glass" | "frost" | "coat" | "sheen", Mask>;
   private readonly cosOut: Float;
   private readonly outward: Record<"gloss" | "glossMean", Albedo> & Record<"coat" | "sheen", Float>;
+  private readonly frost: GlassLobes;
   /** The chance of drawing from each lobe. They add up to 1. */
-  private readonly chances: Record<"coat" | "facets" | "matte", Float>;
+  private readonly chances: Record<"coat" | "facets" | "matte" | "matteThrough", Float>;
 
   constructor(
     private readonly layers: Layers,
@@ -55,7 +59,8 @@ export class Bsdf {
     const { normal, color, metallic, roughness, transmission, scattered, sheen } = layers;
     const glass = gt(mul(transmission, scattered), 0);
     const gloss = or(gt(layers.grazing, 0), gt(metallic, 0), gt(transmission, 0));
-    this.has = { gloss, glass, coat: gt(layers.clearcoat, 0), sheen: gt(largest(sheen), 0) };
+    const frost = and(glass, gt(roughness, MIN_FROSTED_ROUGHNESS));
+    this.has = { gloss, glass, frost, coat: gt(layers.clearcoat, 0), sheen: gt(largest(sheen), 0) };
     const cos = (this.cosOut = max(LEAST_COS, dot(normal, outgoing)));
     this.outward = {
       ...ifAny(gloss, { gloss: NO_ALBEDO, glossMean: NO_ALBEDO }, () => ({
@@ -65,25 +70,34 @@ export class Bsdf {
       coat: ifAny<Float>(this.has.coat, 0, () => this.keptByCoat(outgoing)),
       sheen: ifAny<Float>(this.has.sheen, 0, () => albedos.at(layers.sheenRoughness, cos).sheen),
     };
+    this.frost = ifAny(frost, NO_GLASS_LOBES, () => glassLobes(layers, albedos, cos));
     const { headOn, grazing } = this.outward.gloss;
     const [paint, dielectric] = [mean(color), this.keptByDielectric(this.outward.gloss)];
     const below = mul(paint, sub(1, metallic), sub(1, dielectric));
     const mirrored = mix(mul(dielectric, GLOSS_BIAS), add(mul(paint, headOn), grazing), metallic);
     // Inside glass all may be mirrored, however dark its colour.
-    const facets = add(mirrored, mul(transmission, scattered, select(lt(layers.ratio, 1), 1, below)));
+    const ofGlass = mul(transmission, scattered, select(lt(layers.ratio, 1), 1, below));
+    const facets = add(mirrored, mul(ofGlass, sub(1, add(this.frost.reflected, this.frost.transmitted))));
     const strayed = mul(metallic, square(paint), max(0, sub(1, add(headOn, grazing))));
     const matte = add(
       mul(below, sub(1, transmission)),
       strayed,
+      mul(paint, this.frost.reflected),
       mul(largest(sheen), add(this.outward.sheen, 0.05)),
       1e-6,
     );
     const coat = mul(this.outward.coat, GLOSS_BIAS);
-    const perTotal = div(1, add(coat, facets, matte));
+    const matteThrough = mul(paint, this.frost.transmitted);
+    const perTotal = div(1, add(coat, facets, matte, matteThrough));
     this.chances =
       gloss === false && this.has.coat === false
-        ? { coat: 0, facets: 0, matte: 1 }
-        : { coat: mul(coat, perTotal), facets: mul(facets, perTotal), matte: mul(matte, perTotal) };
+        ? { coat: 0, facets: 0, matte: 1, matteThrough: 0 }
+        : {
+            coat: mul(coat, perTotal),
+            facets: mul(facets, perTotal),
+            matte: mul(matte, perTotal),
+            matteThrough: mul(matteThrough, perTotal),
+          };
   }
 
   /** `leastWidth` blurs the gloss; only a light that no ray can hit may be asked about with it. */
@@ -94,7 +108,12 @@ export class Bsdf {
       [this.has.glass === false || isAbove, () => this.reflected(incoming, max(LEAST_COS, cos), leastWidth)],
       [and(this.has.glass, not(isAbove)), () => this.transmitted(incoming, max(LEAST_COS, neg(cos)), leastWidth)],
     ]);
-    const layered = this.underCoat(this.underSheen(base, incoming, cos), incoming, isAbove, leastWidth);
+    const layered = this.underCoat(
+      this.underSheen(this.withFrost(base, cos), incoming, cos),
+      incoming,
+      isAbove,
+      leastWidth,
+    );
     const counts = select(or(isAbove, this.has.glass), 1, 0);
     return { value: mul(layered.value, counts), density: mul(layered.density, counts) };
   }
@@ -103,7 +122,9 @@ export class Bsdf {
   sample(turn: Pair, lobe: Float): { direction: Vec3; passesThrough: Mask } {
     const { layers, outgoing, chances } = this;
     const [x, y] = inDisc(turn);
-    const matte = { direction: about(layers.normal, [x, y, sqrt(sub(1, turn[0]))]), passesThrough: false as Mask };
+    const isThrough = and(this.has.frost, gt(lobe, sub(1, chances.matteThrough)));
+    const rise = mul(sqrt(sub(1, turn[0])), select(isThrough, -1, 1));
+    const matte = { direction: about(layers.normal, [x, y, rise]), passesThrough: isThrough };
     const glossy = add(chances.coat, chances.facets);
     return ifAny(glossy !== 0 && lt(lobe, glossy), matte, () => {
       const isCoat = and(this.has.coat, ge(lobe, chances.facets));
@@ -214,6 +235,17 @@ export class Bsdf {
       value: mul(through, mul(gloss.value, spread)),
       density: mul(gloss.density, spread, this.chances.facets, chanceThrough),
     };
+  }
+
+  /** Adds the light that meets several facets of rough glass. On the near side it is drawn with the matte lobe. */
+  private withFrost(base: Reflectance, cos: Float): Reflectance {
+    const { layers, albedos, frost, chances } = this;
+    return ifAny(this.has.frost, base, () => {
+      const isBeyond = not(gt(cos, 0));
+      const lambert = mul(abs(cos), 1 / Math.PI);
+      const value = mul(layers.color, mul(glassLobeAt(layers, albedos, frost, abs(cos), isBeyond), lambert));
+      return plus(base, { value, density: select(isBeyond, mul(lambert, chances.matteThrough), 0) });
+    });
   }
 
   private underSheen(base: Reflectance, incoming: Vec3, cos: Float): Reflectance {

@@ -52,7 +52,10 @@ export interface Layers {
 export const COAT_HEAD_ON = 0.04;
 
 /** The share that a facet mirrors, and the share that it lets through. */
-export function fresnel(layers: Layers, cos: Float): { mirrored: Vec3; through: Vec3 } {
+export function fresnel(
+  layers: Pick<Layers, "color" | "metallic" | "headOn" | "grazing" | "transmission" | "ratio">,
+  cos: Float,
+): { mirrored: Vec3; through: Vec3 } {
   const { color, metallic, headOn, grazing, transmission, ratio } = layers;
   const towardEdge = (from: Vec3, to: Float, angle: Float): Vec3 => mix(from, to, schlickWeight(angle));
   // Inside glass, Schlick's curve takes the angle outside, so that light is mirrored alike both ways.

@@ -40,8 +40,12 @@ export const isSeeThrough = (material: Material): boolean =>
 export const isCutaway = (material: Material): boolean =>
   material?.type === "physical" && !!material.cutaway && !material.doubleSided;
 
+export const hasClearShadow = (material: Material): boolean =>
+  material?.type === "physical" && !!material.clearShadow && !material.thin && material.transmission !== 0;
+
 /** Whether a shadow ray that meets it has to ask how much gets through. */
-export const mayPassLight = (material: Material): boolean => isSeeThrough(material) || isCutaway(material);
+export const mayPassLight = (material: Material): boolean =>
+  isSeeThrough(material) || isCutaway(material) || hasClearShadow(material);
 
 /** An easing or a slope may carry an animated share past its range. */
 const asShare = (amount: number): number => Math.min(1, Math.max(0, amount));
