@@ -41,7 +41,18 @@ const TRANSCODER_EDITS: Edit[] = [
 const EXR_EDITS: Edit[] = [
   [/(outBufferEndOffset \) \{|= po;\s*\} else \{)\s*return false;/g, "$1 throw new RangeError();"],
   ["../libs/fflate.module.js", "fflate"],
+  // Its base class only fetches files, and would bring 90 kB of three.js with it.
+  [
+    /DataTextureLoader,\s*DataUtils,([^}]*)\} from 'three';/,
+    `$1} from "three/src/constants.js";
+    import { DataUtils } from "three/src/extras/DataUtils.js";
+    class DataTextureLoader {}
+    export { FloatType };`,
+  ],
 ];
+
+/** geotiff imports these on demand, but Tabfarm refuses or replaces each of them. */
+const UNUSED_TIFF_CODECS = /\/geotiff\/dist-module\/compression\/(lerc|lzw|packbits|webimage|zstd)\.js$/;
 
 /** three.js is pinned to one version in package.json, and the build fails if an edit finds nothing to change. */
 const EDITED_MODULES = new Map([
@@ -64,6 +75,7 @@ export const imageLibraries = (): Plugin => ({
   name: "image-libraries",
   resolveId: (id) => (EDITED_MODULES.has(id) ? `\0${id}` : undefined),
   load(id) {
+    if (UNUSED_TIFF_CODECS.test(id)) return "export default undefined;";
     const module = id.startsWith("\0") && EDITED_MODULES.get(id.slice(1));
     return module ? editedText(module.file, module.edits) : undefined;
   },
@@ -72,3 +84,11 @@ export const imageLibraries = (): Plugin => ({
     handler: (code) => `import { Buffer } from "buffer";\n${code}`,
   },
 });
+
+const RARE_MODULES = /\/node_modules\/(@lunapaint|bmp-ts|geotiff|pako|three)\/|virtual:basis|images\/rgbe\.ts$/;
+
+/** Few scenes need the decoders of KTX2, TGA, BMP, TIFF and EXR, so their files are named apart from the rest. */
+export const workerChunkName = ({ moduleIds }: { moduleIds: string[] }): string =>
+  `assets/${moduleIds.some((id) => RARE_MODULES.test(id)) ? "rare-" : ""}[name]-[hash].js`;
+
+export const RARE_FILES = /\/(rare-|basis_transcoder)/;

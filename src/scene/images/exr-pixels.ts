@@ -1,5 +1,4 @@
-import { FloatType } from "three";
-import { EXRLoader } from "virtual:exr-loader";
+import { EXRLoader, FloatType } from "virtual:exr-loader";
 import type { ExrHeader } from "./exr.ts";
 import { latin1, viewOf, type DecodedImage } from "./image.ts";
 import { rgbeImage } from "./rgbe.ts";

@@ -1,9 +1,6 @@
 // The few parts of three.js that are used. The virtual modules are made by scripts/image-libraries.ts.
-declare module "three" {
-  export const FloatType: number;
-}
-
 declare module "virtual:exr-loader" {
+  export const FloatType: number;
   export class EXRLoader {
     setDataType(type: number): this;
     parse(file: ArrayBuffer): { data: Float32Array };
