@@ -2,7 +2,7 @@ import crc from "crc-32";
 import { DrawingFile } from "../scene/drawing-file.ts";
 import { decodeImage, imageSize, type DecodedImage } from "../scene/images/index.ts";
 import { LIMITS } from "../scene/index.ts";
-import { decodeSrgb, type Vector } from "../scene/maths.ts";
+import type { Vector } from "../scene/maths.ts";
 import { decodeMesh, encodeMesh, type Mesh } from "../scene/mesh.ts";
 import { FILE_LIMITS, overLimit, pastLimit } from "./limits.ts";
 import { refusal } from "./report.ts";
@@ -10,17 +10,19 @@ import { refusal } from "./report.ts";
 export interface ImageSummary {
   /** Red, green and blue, from 0 to 1. */
   mean: Vector;
-  /** The mean of the light that the pixels stand for, if they are sRGB. */
-  meanLight: number;
+  /** The shares of its pixels that are all but opaque, and all but clear. */
+  opaque: number;
+  clear: number;
   hasAlpha: boolean;
 }
 
 /** Reports a cause at the place that names the image. */
 type Complain = (cause: string) => void;
 
+const ALPHA_MARGIN = 8;
 const MOST_SUMMARY_PIXELS = 65_536;
 
-function summarise({ rgba }: DecodedImage): ImageSummary {
+function summarise({ rgba, isRgbe }: DecodedImage): ImageSummary {
   const counts = [0, 1, 2, 3].map(() => new Array<number>(256).fill(0));
   // An odd step does not keep to a few columns of an image whose width is a power of two.
   const step = 4 * (Math.floor(rgba.length / 4 / MOST_SUMMARY_PIXELS) | 1);
@@ -28,11 +30,17 @@ function summarise({ rgba }: DecodedImage): ImageSummary {
     for (let channel = 0; channel < 4; channel++) counts[channel][rgba[at + channel]]++;
   }
   const pixels = Math.ceil(rgba.length / step);
-  const means = (curve: (level: number) => number): Vector =>
-    [0, 1, 2].map(
-      (at) => counts[at].reduce((sum, count, byte) => sum + count * curve(byte / 255), 0) / pixels,
-    ) as Vector;
-  return { mean: means(Number), meanLight: Math.max(...means(decodeSrgb)), hasAlpha: counts[3][255] < pixels };
+  const meanOf = (at: number): number =>
+    counts[at].reduce((sum, count, byte) => sum + count * (byte / 255), 0) / pixels;
+  // RGBE has an exponent in alpha's place.
+  const alphas = isRgbe ? counts[3].map((_, byte) => (byte === 255 ? pixels : 0)) : counts[3];
+  const shareOf = (levels: number[]): number => levels.reduce((sum, count) => sum + count) / pixels;
+  return {
+    mean: [meanOf(0), meanOf(1), meanOf(2)],
+    opaque: shareOf(alphas.slice(-ALPHA_MARGIN)),
+    clear: shareOf(alphas.slice(0, ALPHA_MARGIN)),
+    hasAlpha: alphas[255] < pixels,
+  };
 }
 
 function areEqual(a: Uint8Array, b: Uint8Array): boolean {
@@ -58,6 +66,10 @@ export class Assets {
     this.files.set(name, bytes);
     this.images.set(name, { complain });
     return name;
+  }
+
+  hasImage(bytes: Uint8Array): boolean {
+    return [...this.images.keys()].some((name) => areEqual(this.files.get(name)!, bytes));
   }
 
   /** Nothing, after a complaint, for an image that does not decode. */

@@ -10,7 +10,7 @@ import type { ImportContext, Imported, InputFile, OpenedScene, OpenOptions } fro
 export { lazyFile } from "./lazy-file.ts";
 export { FILE_LIMITS, overLimit, pastLimit } from "./limits.ts";
 export type { Dialect } from "./minirt/dialects.ts";
-export { isHidden, isWantedInHeap, isWantedName, isZipName } from "./paths.ts";
+export { isHidden, isWantedName, isZipName } from "./paths.ts";
 export { OpenSceneError } from "./report.ts";
 export type { Choice } from "./types.ts";
 export type { InputFile, OpenedScene, OpenOptions };

@@ -1,12 +1,13 @@
 // Tells the scene from its companions.
 import { isCompanionName, isJsonName, isModelName, isSceneName, isScriptName, isZipName } from "./paths.ts";
 import { refusal } from "./report.ts";
+import { IS_LFS_POINTER, isLfsPointer } from "./text.ts";
 import type { InputFile } from "./types.ts";
 
-export type Format = "gltf" | "obj" | "rt" | "json" | "script";
+export type Format = "gltf" | "obj" | "stl" | "ply" | "rt" | "json" | "script";
 
 const WHAT_OPENS =
-  "Tabfarm opens .glb, .gltf, .obj, miniRT .rt, scene .json and script .ts or .js files, alone or in a folder or zip";
+  "Tabfarm opens .glb, .gltf, .obj, .stl, .ply, miniRT .rt, scene .json and script .ts or .js files, alone or in a folder or zip";
 
 /** As opposed to a module that one imports, or a stray file. */
 export function isSceneScript({ name, bytes }: InputFile): boolean {
@@ -30,7 +31,9 @@ function withoutBystanders(found: InputFile[]): InputFile[] {
   const kept = scenes.filter((scene) =>
     isJsonName(scene.name) ? holds(scene, /"camera"/) : !(placesModels && isModelName(scene.name)),
   );
-  return kept.length > 0 ? kept : scenes;
+  // A download often has a copy of its model for printing, which lacks the materials.
+  const fuller = kept.filter(({ name }) => !/\.(stl|ply)$/i.test(name));
+  return [fuller, kept].find(({ length }) => length > 0) ?? scenes;
 }
 
 /** A scene given by itself wins over those in a zip; a file of no known kind is the last resort. */
@@ -47,11 +50,14 @@ export function pickScene(given: InputFile[], zipped: InputFile[]): InputFile {
 }
 
 export function formatOf({ name, bytes }: InputFile): Format {
-  if (isModelName(name)) return /\.obj$/i.test(name) ? "obj" : "gltf";
+  if (isLfsPointer(bytes)) throw refusal({ file: name }, IS_LFS_POINTER);
+  if (isModelName(name)) return (/\.(obj|stl|ply)$/.exec(name.toLowerCase())?.[1] as Format | undefined) ?? "gltf";
   if (isScriptName(name)) return "script";
   if (isSceneName(name)) return isJsonName(name) ? "json" : "rt";
   const start = new TextDecoder().decode(bytes.subarray(0, 65_536));
   if (start.startsWith("glTF") || /^\s*\{[^]*"asset"\s*:/.test(start)) return "gltf";
+  if (/^ply[\r\n]/.test(start)) return "ply";
+  if (/^\s*solid\b.*\s+facet\b/.test(start)) return "stl";
   if (/^[ \t]*c[ \t]+[-+.\d]+ *,/im.test(start)) return "rt";
   if (/^\s*[[{]/.test(start) && start.includes('"camera"')) return "json";
   if (/^v[ \t]+[-+.\d]/m.test(start)) return "obj";

@@ -16,7 +16,6 @@ export interface Container {
 export function openContainer({ name: file, bytes }: InputFile): Container {
   if (latin1(bytes.subarray(0, 4)) !== "glTF") {
     const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
-    if (start.startsWith("version https://git-lfs")) throw refusal({ file }, "is a Git LFS pointer; run git lfs pull");
     if (/\.glb$/i.test(file) && !start.startsWith("{"))
       throw refusal({ file }, 'not a .glb: it does not start with "glTF"');
     return { text: bytes, isGlb: false };

@@ -1,7 +1,9 @@
 // The bytes of buffers and images, from the .glb itself, data URIs or side files.
+import { losslessText } from "../legacy-names.ts";
+import { findInAnySpelling } from "../model/named-files.ts";
 import { loadTexture } from "../model/textures.ts";
 import { quoted } from "../report.ts";
-import { attempt, findSideFile } from "../side-files.ts";
+import { attempt } from "../side-files.ts";
 import type { GltfFile } from "./file.ts";
 import type { Gltf } from "./schema.ts";
 
@@ -24,11 +26,12 @@ function dataOf(uri: string): Uint8Array {
 /** A percent sign that starts no escape stands for itself. */
 const unescaped = (uri: string): string =>
   uri.replace(/(%[\da-f]{2})+/gi, (escapes) =>
-    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split("%"), (hex) => parseInt(hex, 16))),
+    losslessText(Uint8Array.from(escapes.slice(1).split("%"), (hex) => parseInt(hex, 16))),
   );
 
+/** Some writers do not escape a name, so one that looks escaped is also tried as it stands. */
 const bytesAt = (uri: string, { name, context }: GltfFile): Uint8Array =>
-  isData(uri) ? dataOf(uri) : findSideFile(unescaped(uri), name, context).bytes;
+  isData(uri) ? dataOf(uri) : findInAnySpelling([unescaped(uri), uri], name, context).bytes;
 
 /** A buffer that nothing needs, such as meshopt's uncompressed fallback, is left empty. */
 export function loadBuffers(file: GltfFile): Uint8Array[] {

@@ -1,6 +1,8 @@
+import { legible } from "../legacy-names.ts";
 import type { Place } from "../report.ts";
-import { attempt } from "../side-files.ts";
+import { attempt, checkImageName } from "../side-files.ts";
 import type { ImportContext } from "../types.ts";
+import { findInAnySpelling } from "./named-files.ts";
 
 export interface TextureSource {
   /** Says which texture a message is about. */
@@ -16,4 +18,13 @@ export function loadTexture({ label, place, read }: TextureSource, context: Impo
     () => assets.addImage(read(), (cause) => report.fault(place(), `${label}: ${cause}`)),
     (cause) => report.forgivable(place(), `${label}: ${cause}`, "it is left out"),
   );
+}
+
+/** The same for a texture that a line of text names. */
+export function loadNamedTexture(path: string, place: Place, context: ImportContext): string | undefined {
+  function read(): Uint8Array {
+    checkImageName(path);
+    return findInAnySpelling([path], place.file, context).bytes;
+  }
+  return loadTexture({ label: `"${legible(path)}"`, place: () => place, read }, context);
 }

@@ -1,17 +1,16 @@
 // Says what an MTL material means in physical terms.
 import { times, type Vector } from "../../scene/maths.ts";
+import { legible } from "../legacy-names.ts";
 import { clampedTo } from "../model/moving.ts";
-import { loadTexture } from "../model/textures.ts";
+import { loadNamedTexture } from "../model/textures.ts";
 import type { ImageMap, PhysicalInput } from "../model/types.ts";
-import { checkImageName, findSideFile } from "../side-files.ts";
 import type { ImportContext } from "../types.ts";
 import type { MtlMap, MtlMaterial } from "./mtl.ts";
+import type { MaterialWithOpacity } from "./opacity.ts";
 
 const ILLUM = { mirrors: [3, 5, 8], solidGlass: [6, 7], thinGlass: [4, 9], matte: [0, 1] };
 const BLACK: Vector = [0, 0, 0];
 const WHITE: Vector = [1, 1, 1];
-
-export const PLAIN: PhysicalInput = { type: "physical", color: 0.7, roughness: 0.6 };
 
 const share = clampedTo(0, 1);
 const brightest = (color: Vector): number => Math.max(...color);
@@ -20,11 +19,7 @@ const hueOf = (color: Vector): Vector => (brightest(color) > 0 ? times(color, 1 
 function imageOf(map: MtlMap | undefined, context: ImportContext): ImageMap | undefined {
   if (!map) return undefined;
   const { path, place, options } = map;
-  function read(): Uint8Array {
-    checkImageName(path);
-    return findSideFile(path, place.file, context).bytes;
-  }
-  const file = loadTexture({ label: `"${path}"`, place: () => place, read }, context);
+  const file = loadNamedTexture(path, place, context);
   const numbers = (key: string): number[] => (options.get(key) ?? []).map(Number).filter(Number.isFinite);
   const [[across = 1, up = 1], [left = 0, bottom = 0]] = [numbers("s"), numbers("o")];
   const wrap = options.get("clamp")?.[0] === "on" ? "clamp" : "repeat";
@@ -39,11 +34,11 @@ function roughnessOf({ numbers, isFromBlender }: MtlMaterial): number {
 }
 
 /** Programs write Tf on different scales, so only its hue is taken. Maya calls opaque surfaces illum 4. */
-function surfaceOf(written: MtlMaterial): PhysicalInput {
+function surfaceOf(written: MaterialWithOpacity): PhysicalInput {
   const { numbers, colors, isFromBlender } = written;
   const illum = numbers.get("illum") ?? 2;
   const [diffuse = times(WHITE, 0.7), specular = BLACK] = [colors.get("kd"), colors.get("ks")];
-  const opacity = share(numbers.get("d") ?? 1 - (numbers.get("tr") ?? 0));
+  const opacity = share(written.opacity);
   const ior = Math.min(1000, numbers.get("ni") ?? 1);
   const surface = {
     type: "physical",
@@ -83,21 +78,41 @@ async function normalMapOf({ maps }: MtlMaterial, context: ImportContext): Promi
   const [red, green, blue] = summary.mean;
   if (maps.has("norm") || blue > Math.max(red, green) + 0.15)
     return { ...image, strength: Number(map.options.get("bm")?.[0]) || 1 };
-  return void context.report.warn(map.place, `"${map.path}" is a height map, and is ignored`);
+  return void context.report.warn(map.place, `"${legible(map.path)}" is a height map, and is ignored`);
 }
 
-export async function physicalOf(written: MtlMaterial, context: ImportContext): Promise<PhysicalInput> {
+/** Games keep gloss or a mask in the fourth channel of a TGA, BMP or TIFF, so there only a cut-out counts. */
+async function hasOpacity({ path }: MtlMap, image: ImageMap, context: ImportContext): Promise<boolean> {
+  const summary = await context.assets.summaryOf(image.file);
+  if (!summary || summary.opaque === 1 || summary.clear === 1) return false;
+  return !/\.(tga|bmp|tiff?)$/i.test(path) || summary.opaque > 1 - summary.opaque - summary.clear;
+}
+
+/** Without `map_d`, the alpha of `map_Kd` is the opacity. */
+async function opacityMapOf(
+  { maps }: MtlMaterial,
+  color: ImageMap | undefined,
+  context: ImportContext,
+): Promise<(ImageMap & { channel: "r" | "a" }) | undefined> {
+  const own = imageOf(maps.get("map_d"), context);
+  if (!own)
+    return color && (await hasOpacity(maps.get("map_kd")!, color, context)) ? { ...color, channel: "a" } : undefined;
+  const hasAlpha = (await context.assets.summaryOf(own.file))?.hasAlpha;
+  // A colour map that is named here too is named for its alpha, even if it has none.
+  return hasAlpha ? { ...own, channel: "a" } : own.file === color?.file ? undefined : { ...own, channel: "r" };
+}
+
+export async function physicalOf(written: MaterialWithOpacity, context: ImportContext): Promise<PhysicalInput> {
   const { colors, numbers } = written;
   const image = (key: string): ImageMap | undefined => imageOf(written.maps.get(key), context);
-  const opacity = image("map_d");
-  const hasAlpha = opacity && (await context.assets.summaryOf(opacity.file))?.hasAlpha;
+  const color = image("map_kd");
   const maps = {
-    color: image("map_kd"),
+    color,
     emission: image("map_ke"),
     specularColor: image("map_ks"),
     roughness: image(written.isFromBlender && !written.maps.has("map_pr") ? "map_ns" : "map_pr"),
     metallic: image("map_pm"),
-    opacity: opacity && { ...opacity, channel: hasAlpha ? ("a" as const) : ("r" as const) },
+    opacity: await opacityMapOf(written, color, context),
   };
   /** Exporters leave black, or a stale colour, beside a map that takes its place. */
   const isReplaced = (key: string): boolean => written.isFromBlender || brightest(colors.get(key) ?? BLACK) === 0;

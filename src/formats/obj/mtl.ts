@@ -1,7 +1,7 @@
 import type { Vector } from "../../scene/maths.ts";
 import { FILE_LIMITS, pastLimit } from "../limits.ts";
 import { quoted, refusal, type Place } from "../report.ts";
-import { isDecimal, numberedLines, textOf } from "../text.ts";
+import { checkText, isDecimal, losslessLines } from "../text.ts";
 import type { InputFile } from "../types.ts";
 
 export interface MtlMap {
@@ -54,10 +54,10 @@ function numbersOf(key: string, text: string, counts: number[], place: Place): n
 }
 
 export function parseMtl(source: InputFile): MtlMaterial[] {
-  const text = textOf(source);
-  const isFromBlender = /^\s*#\s*Blender\b/i.test(text);
+  checkText(source, FILE_LIMITS.textBytes);
+  const isFromBlender = /^\s*#\s*Blender\b/i.test(new TextDecoder().decode(source.bytes.subarray(0, 1024)));
   const materials: MtlMaterial[] = [];
-  for (const { line, content } of numberedLines(text)) {
+  for (const { line, content } of losslessLines(source.bytes)) {
     const place = { file: source.name, line };
     if (content.length > FILE_LIMITS.lineCharacters) {
       throw refusal(place, pastLimit(content.length, FILE_LIMITS.lineCharacters, "characters on a line"));

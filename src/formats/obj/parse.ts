@@ -1,21 +1,29 @@
 import { LIMITS } from "../../scene/index.ts";
 import { FILE_LIMITS, pastLimit } from "../limits.ts";
-import { quoted, type Report } from "../report.ts";
+import { Face, Geometry } from "../polygons/geometry.ts";
+import type { List } from "../polygons/lists.ts";
+import { keywordCode, Scanner } from "../polygons/scanner.ts";
+import { quoted, refusal, type Report } from "../report.ts";
 import { checkText } from "../text.ts";
 import type { InputFile } from "../types.ts";
-import { Face, Geometry } from "./geometry.ts";
-import type { List } from "./lists.ts";
-import { keywordCode, Scanner } from "./scanner.ts";
 
 const [VERTEX, UV, NORMAL, FACE, GROUP, OBJECT] = ["v", "vt", "vn", "f", "g", "o"].map(keywordCode);
 const MOST_KEYWORDS_NAMED = 10;
 
+/** A negative index counts back from the latest. */
+const fromZero = (written: number, count: number): number => (written < 0 ? count + written : written - 1);
+
+const noSuch = (thing: string, written: number, count: number): string =>
+  `there is no ${thing} ${written}: ${count} come before this line`;
+
 export class ObjParser {
-  readonly geometry = new Geometry();
+  readonly geometry: Geometry;
   /** Each with the line that first names it. */
   readonly libraries = new Map<string, number>();
   readonly materials = new Map<string, number>();
   private readonly unknown = new Set<string>();
+  /** For normals and for texture coordinates, the first that a face names and the file lacks. */
+  private readonly missing = new Map<List<Float32Array>, { line: number; written: number; cause: string }>();
   private readonly scanner: Scanner;
   private readonly face = new Face();
   private readonly numbers = new Float64Array(7);
@@ -25,8 +33,15 @@ export class ObjParser {
     private readonly report: Report,
   ) {
     checkText(source, FILE_LIMITS.fileBytes);
+    this.geometry = new Geometry(source.name);
     const scanner = (this.scanner = new Scanner(source.name, source.bytes));
     for (; !scanner.isDone; scanner.nextLine()) if (scanner.hasMore()) this.statement(scanner.keyword());
+    for (const [list, { line, written, cause }] of this.missing) {
+      const place = { file: source.name, line };
+      // Without coordinates that the file does hold further on, its textures would be wrong.
+      if (list === this.geometry.uvs && written > 0 && written <= list.length / 3) throw refusal(place, cause);
+      report.warn(place, `${cause}; such faces do without`);
+    }
   }
 
   private statement(keyword: number): void {
@@ -53,25 +68,29 @@ export class ObjParser {
     }
   }
 
-  /** Returns how many numbers there were. */
-  private readInto(list: List<Float32Array>, fewest: number, thing: string): number {
+  /** Returns how many there were. */
+  private readNumbers(fewest: number, thing: string): number {
     const { scanner, numbers } = this;
     let count = 0;
     numbers[1] = numbers[2] = 0;
     while (count < numbers.length && scanner.hasMore()) numbers[count++] = scanner.number();
     if (count < fewest) throw scanner.fault(`${thing} needs ${fewest === 1 ? "a number" : `${fewest} numbers`}`);
-    if (list.length >= LIMITS.vertices * 3)
-      throw scanner.fault(pastLimit(LIMITS.vertices + 1, LIMITS.vertices, "vertices"));
-    list.push(numbers[0], numbers[1], numbers[2]);
     return count;
   }
 
+  private readInto(list: List<Float32Array>, fewest: number, thing: string): void {
+    const { scanner, numbers } = this;
+    this.readNumbers(fewest, thing);
+    if (list.length >= LIMITS.vertices * 3)
+      throw scanner.fault(pastLimit(LIMITS.vertices + 1, LIMITS.vertices, "vertices"));
+    list.push(numbers[0], numbers[1], numbers[2]);
+  }
+
   private readVertex(): void {
-    const { positions, colors } = this.geometry;
-    const { numbers } = this;
-    if (this.readInto(positions, 3, "a vertex") < 6) return;
-    while (colors.length < positions.length - 3) colors.push(-1, -1, -1);
-    colors.push(Math.max(0, numbers[3]), Math.max(0, numbers[4]), Math.max(0, numbers[5]));
+    const { geometry, numbers } = this;
+    const count = this.readNumbers(3, "a vertex");
+    geometry.addPosition(numbers[0], numbers[1], numbers[2]);
+    if (count >= 6) geometry.colorLastPosition(numbers[3], numbers[4], numbers[5]);
   }
 
   private readFace(): void {
@@ -79,26 +98,31 @@ export class ObjParser {
     let count = 0;
     for (; scanner.hasMore(); count++) {
       if (count === face.vertices.length) throw scanner.fault(`a face is past the limit of ${count} corners`);
-      face.vertices[count] = this.readIndex(geometry.positions, "vertex");
-      face.uvs[count] = scanner.skipSlash() ? this.readIndex(geometry.uvs, "texture coordinate") : -1;
-      face.normals[count] = scanner.skipSlash() ? this.readIndex(geometry.normals, "normal") : -1;
-      if (face.vertices[count] < 0) throw scanner.unexpected("a vertex's number, from 1");
+      face.vertices[count] = this.readVertexIndex();
+      face.uvs[count] = scanner.skipSlash() ? this.readOptionalIndex(geometry.uvs, "texture coordinate") : -1;
+      face.normals[count] = scanner.skipSlash() ? this.readOptionalIndex(geometry.normals, "normal") : -1;
       scanner.endWord("a corner such as 1, 1/2 or 1/2/3");
     }
     if (count < 3) throw scanner.fault(`a face needs 3 corners, and this has ${count}`);
     face.count = count;
     geometry.addFace(face);
-    if (geometry.triangleCount > LIMITS.triangles) {
-      throw scanner.fault(pastLimit(geometry.triangleCount, LIMITS.triangles, "triangles"));
-    }
   }
 
-  /** From 0, or −1 if it is left out. A negative index counts back from the latest. */
-  private readIndex({ length }: List<Float32Array>, thing: string): number {
+  private readVertexIndex(): number {
     const written = this.scanner.integer();
-    const count = length / 3;
-    if (Math.abs(written) > count)
-      throw this.scanner.fault(`there is no ${thing} ${written}: ${count} come before this line`);
-    return written < 0 ? count + written : written - 1;
+    const count = this.geometry.positions.length / 3;
+    if (written === 0) throw this.scanner.unexpected("a vertex's number, from 1");
+    if (Math.abs(written) > count) throw this.scanner.fault(noSuch("vertex", written, count));
+    return fromZero(written, count);
+  }
+
+  /** −1 if it is left out, or names something that the file lacks. */
+  private readOptionalIndex(list: List<Float32Array>, thing: string): number {
+    const written = this.scanner.integer();
+    const count = list.length / 3;
+    if (Math.abs(written) <= count) return fromZero(written, count);
+    if (!this.missing.has(list))
+      this.missing.set(list, { line: this.scanner.line, written, cause: noSuch(thing, written, count) });
+    return -1;
   }
 }

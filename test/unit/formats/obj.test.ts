@@ -186,13 +186,13 @@ describe("materials", () => {
 
 test.each([
   [`${POINTS}f 1 2 4`, "m.obj:4: there is no vertex 4: 3 come before this line"],
-  [`${POINTS}f 1/1 2/1 3/1`, "m.obj:4: there is no texture coordinate 1: 0 come before this line"],
+  [`${POINTS}f 1/1 2/1 3/1\nvt 0 0`, "m.obj:4: there is no texture coordinate 1: 0 come before this line"],
   [`${POINTS}f 0 1 2`, 'm.obj:4: expected a vertex\'s number, from 1 but found "0"'],
   [`${POINTS}f 1 2`, "m.obj:4: a face needs 3 corners, and this has 2"],
   [`${POINTS}f ${"1 ".repeat(10_001)}`, "m.obj:4: a face is past the limit of 10000 corners"],
   ["v 1 2", "m.obj:1: a vertex needs 3 numbers"],
   ["\r\nv 1,5 2 3", 'm.obj:2: expected a number but found "1,5"; decimals take a point'],
-  ["v nan 0 0", 'm.obj:1: expected a number but found "nan"'],
+  ["v none 0 0", 'm.obj:1: expected a number but found "none"'],
   ["v 1e39 0 0", 'm.obj:1: "1e39" is too large a number'],
   [POINTS, "m.obj: has no faces"],
 ])("fault %# has its line", async (text, fault) => {

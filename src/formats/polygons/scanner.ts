@@ -1,3 +1,4 @@
+import { losslessText } from "../legacy-names.ts";
 import { quoted, refusal } from "../report.ts";
 
 const code = (letter: string): number => letter.charCodeAt(0);
@@ -5,13 +6,15 @@ const [LINE_FEED, RETURN, SPACE, HASH, BACKSLASH, SLASH] = Array.from("\n\r #\\/
 const [PLUS, MINUS, POINT, ZERO, LETTER_E] = Array.from("+-.0e", code);
 const LOWER_CASE = 0x20;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+/** How C libraries print NaN and infinity. */
+const NOT_FINITE = /^[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#(IN[DF]|[QS]NAN|[IJQR]O?)\d*(e[-+]\d+)?)$/i;
 /** Ten to the 22nd is the last that a double holds exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
-/** One number for a keyword of up to three letters, in either case. */
+/** One number for a keyword in either case. Past six letters it is rounded, which still tells keywords apart. */
 export const keywordCode = (word: string): number => Array.from(word, code).reduce((sum, byte) => sum * 256 + byte, 0);
 
-/** Reads an OBJ's bytes in place, since making a string of each number would take several times as long. */
+/** Reads a text file's bytes in place, since making a string of each number would take several times as long. */
 export class Scanner {
   line = 1;
   private at: number;
@@ -53,6 +56,12 @@ export class Scanner {
     return false;
   }
 
+  /** Like `hasMore`, but it goes on to later lines. */
+  hasMoreOnAnyLine(): boolean {
+    while (!this.isDone && !this.hasMore()) this.nextLine();
+    return !this.isDone;
+  }
+
   nextLine(): void {
     this.toLineEnd();
     this.at += this.bytes[this.at] === RETURN && this.bytes[this.at + 1] === LINE_FEED ? 2 : 1;
@@ -70,7 +79,7 @@ export class Scanner {
   restOfLine(): string {
     const start = this.at;
     this.toLineEnd();
-    return new TextDecoder().decode(this.bytes.subarray(start, this.at)).trim();
+    return losslessText(this.bytes.subarray(start, this.at)).trim();
   }
 
   skipSlash(): boolean {
@@ -91,6 +100,7 @@ export class Scanner {
     return sign * value;
   }
 
+  /** NaN where the file has that, or infinity. */
   number(): number {
     const { bytes } = this;
     let { at } = this;
@@ -107,7 +117,12 @@ export class Scanner {
     }
     this.at = at;
     const decimals = pointAt < 0 ? 0 : at - pointAt - 1;
-    if (at - start === (pointAt < 0 ? 0 : 1)) throw this.unexpected("a number");
+    const hasDigits = at - start > (pointAt < 0 ? 0 : 1);
+    if ((!hasDigits || bytes[at] === HASH) && NOT_FINITE.test(this.word)) {
+      this.at = this.wordAt + this.word.length;
+      return NaN;
+    }
+    if (!hasDigits) throw this.unexpected("a number");
     const power = (bytes[at] | LOWER_CASE) === LETTER_E ? this.exponent() - decimals : -decimals;
     this.endWord("a number");
     const result = sign * ((-power) in POWERS_OF_TEN ? value / POWERS_OF_TEN[-power] : value * Number(`1e${power}`));

@@ -2,7 +2,7 @@ import earcut from "earcut";
 import type { Vector } from "../../scene/maths.ts";
 
 /** Newell's normal, which is twice the area long and right for concave polygons. `corners` index `positions`. */
-export function polygonNormal(positions: Float32Array, corners: Int32Array, count: number, normal: Vector): void {
+export function polygonNormal(positions: Float64Array, corners: Int32Array, count: number, normal: Vector): void {
   normal[0] = normal[1] = normal[2] = 0;
   for (let corner = 0, a = corners[count - 1] * 3; corner < count; corner++) {
     const b = corners[corner] * 3;
@@ -15,7 +15,7 @@ export function polygonNormal(positions: Float32Array, corners: Int32Array, coun
 
 /** Triples of corner numbers, or nothing if a fan from the first corner will do. */
 export function concaveTriangles(
-  positions: Float32Array,
+  positions: Float64Array,
   corners: Int32Array,
   count: number,
   normal: Vector,

@@ -1,7 +1,9 @@
-// Gathers an OBJ's vertices and faces into one mesh for each material and kind of face.
+// Gathers the vertices and faces of an OBJ, STL or PLY into one mesh for each material and kind of face.
+import { LIMITS } from "../../scene/index.ts";
 import { decodeSrgb, type Vector } from "../../scene/maths.ts";
 import type { Mesh } from "../../scene/mesh.ts";
-import { FILE_LIMITS } from "../limits.ts";
+import { FILE_LIMITS, pastLimit } from "../limits.ts";
+import { refusal } from "../report.ts";
 import { List, Welder } from "./lists.ts";
 import { concaveTriangles, polygonNormal } from "./polygon.ts";
 
@@ -26,16 +28,20 @@ export interface Part {
   sources: List<Int32Array>;
 }
 
+const MAX_FLOAT = 3.402_823_5e38;
+const ORIGIN: Vector = [0, 0, 0];
 const LIGHT_OF_BYTE = Array.from({ length: 256 }, (_, byte) => decodeSrgb(byte / 255));
 
 export class Geometry {
-  readonly positions = new List(Float32Array);
+  /** In doubles, since a survey's coordinates need them until they are recentred. */
+  readonly positions = new List(Float64Array);
   readonly uvs = new List(Float32Array);
   readonly normals = new List(Float32Array);
   /** As far as the last vertex that has one, with −1 for those that have none. */
   readonly colors = new List(Float32Array);
   readonly parts: Part[] = [];
-  triangleCount = 0;
+  /** How many faces could not be drawn, by cause. */
+  readonly leftOut = new Map<string, number>();
   /** 0 is flat. */
   smoothingGroup = 0;
   private readonly smoothed = new List(Float32Array);
@@ -44,9 +50,29 @@ export class Geometry {
   private readonly partsByMaterial = new Map<string, Part[]>();
   private material?: string;
   private currentParts: Part[] = [];
+  private triangleCount = 0;
+  private hasBrokenPositions = false;
   private colorScale?: number;
   private readonly faceNormal: Vector = [0, 0, 0];
   private readonly welded = new Uint32Array(FILE_LIMITS.polygonCorners);
+
+  constructor(private readonly file: string) {}
+
+  addPosition(x: number, y: number, z: number): void {
+    if (this.positions.length >= LIMITS.vertices * 3)
+      throw refusal({ file: this.file }, pastLimit(LIMITS.vertices + 1, LIMITS.vertices, "vertices"));
+    // A depth camera writes NaN where it saw nothing.
+    const isSound = Math.abs(x) < MAX_FLOAT && Math.abs(y) < MAX_FLOAT && Math.abs(z) < MAX_FLOAT;
+    this.hasBrokenPositions ||= !isSound;
+    this.positions.push(isSound ? x : NaN, y, z);
+  }
+
+  /** In sRGB, from 0 to 1 or to 255. */
+  colorLastPosition(red: number, green: number, blue: number): void {
+    const { colors, positions } = this;
+    while (colors.length < positions.length - 3) colors.push(-1, -1, -1);
+    colors.push(Math.max(0, red) || 0, Math.max(0, green) || 0, Math.max(0, blue) || 0);
+  }
 
   useMaterial(name: string): void {
     if (!this.partsByMaterial.has(name)) this.partsByMaterial.set(name, []);
@@ -58,6 +84,9 @@ export class Geometry {
     const { count, vertices, uvs, normals } = face;
     const { welded, faceNormal } = this;
     const positions = this.positions.items;
+    if (count < 3) return this.leaveOut("fewer than 3 corners");
+    if (this.hasBrokenPositions && vertices.subarray(0, count).some((vertex) => Number.isNaN(positions[vertex * 3])))
+      return this.leaveOut("a corner whose position is not a number");
     const part = this.partFor(face);
     const { shading, sources } = part;
     if (count > 3 || shading === SMOOTHED) polygonNormal(positions, vertices, count, faceNormal);
@@ -76,9 +105,11 @@ export class Geometry {
     else
       for (let corner = 2; corner < count; corner++) part.indices.push(welded[0], welded[corner - 1], welded[corner]);
     this.triangleCount += count - 2;
+    if (this.triangleCount > LIMITS.triangles)
+      throw refusal({ file: this.file }, pastLimit(this.triangleCount, LIMITS.triangles, "triangles"));
   }
 
-  meshOf({ shading, hasUvs, indices, sources }: Part): Mesh {
+  meshOf({ shading, hasUvs, indices, sources }: Part, centre = ORIGIN): Mesh {
     const rows = sources.filled;
     function column(place: number, width: number, valueOf: (start: number, part: number) => number): Float32Array {
       const values = new Float32Array((rows.length / 3) * width);
@@ -92,18 +123,34 @@ export class Geometry {
     const colorScale = (this.colorScale ??= colors.some((level) => level > 2) ? 1 : 255);
     const lightAt = (start: number, part: number): number =>
       part < 3 && colors[start] >= 0 ? LIGHT_OF_BYTE[Math.min(255, Math.round(colors[start + part] * colorScale))] : 1;
-    const mesh: Mesh = { indices: indices.filled, positions: column(0, 3, (start, part) => positions[start + part]) };
+    const mesh: Mesh = {
+      indices: indices.filled,
+      positions: column(0, 3, (start, part) => positions[start + part] - centre[part]),
+    };
     if (shading !== FLAT) mesh.normals = normalised(column(2, 3, (start, part) => normals[start + part]));
-    // An OBJ's v runs up the image.
-    if (hasUvs) mesh.uv0 = column(1, 2, (start, part) => (start < 0 ? 0 : part ? 1 - uvs[start + 1] : uvs[start]));
+    const uvAt = (at: number): number => (Number.isFinite(uvs[at]) ? uvs[at] : 0);
+    // In these formats v runs up the image.
+    if (hasUvs) mesh.uv0 = column(1, 2, (start, part) => (start < 0 ? 0 : part ? 1 - uvAt(start + 1) : uvAt(start)));
     if (colors.length > 0) mesh.colors = column(0, 4, lightAt);
     return mesh;
+  }
+
+  private leaveOut(cause: string): void {
+    this.leftOut.set(cause, (this.leftOut.get(cause) ?? 0) + 1);
+  }
+
+  /** Writers leave zero or NaN where they could not work a normal out. */
+  private isDirection(normal: number): boolean {
+    if (normal < 0) return false;
+    const { items } = this.normals;
+    const size = Math.abs(items[normal * 3]) + Math.abs(items[normal * 3 + 1]) + Math.abs(items[normal * 3 + 2]);
+    return size > 0 && size < Infinity;
   }
 
   private partFor({ count, normals }: Face): Part {
     let shading = GIVEN;
     for (let corner = 0; corner < count; corner++)
-      if (normals[corner] < 0) shading = this.smoothingGroup ? SMOOTHED : FLAT;
+      if (!this.isDirection(normals[corner])) shading = this.smoothingGroup ? SMOOTHED : FLAT;
     if (!this.currentParts[shading]) {
       const [indices, sources] = [new List(Uint32Array), new List(Int32Array)];
       const part = { id: this.parts.length, material: this.material, shading, hasUvs: false, indices, sources };

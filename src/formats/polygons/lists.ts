@@ -1,5 +1,5 @@
 /** A typed array that grows. */
-export class List<Items extends Float32Array | Int32Array | Uint32Array> {
+export class List<Items extends Float32Array | Float64Array | Int32Array | Uint32Array> {
   length = 0;
   items: Items;
 
