@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { SceneGroup } from "../formats/splitting.ts";
 import { destinationOf, isImageFormat, isOutputName } from "./destination.ts";
 import { isFolder } from "./disk.ts";
+import { escapeNumbers, expand } from "./number-pattern.ts";
 
 const NAME = "{name}";
 const SHEET = "contact-sheet";
@@ -23,18 +24,18 @@ export class EachOutput {
   ) {
     if (!given || (!given.includes(NAME) && isOutputName(given) && !isFolder(given))) throw new Error(USAGE);
     this.#pattern = given.includes(NAME) ? given : undefined;
-    this.folder = this.#pattern ? dirname(given.slice(0, given.indexOf(NAME) + 1)) : given;
+    this.folder = this.#pattern ? expand(dirname(given.slice(0, given.indexOf(NAME) + 1))) : given;
     // A scene often has a picture of its own name beside it.
     const occupied = new Set(
       groups.flatMap(({ kind, sceneFile }) => (kind === "other" ? [] : identityOf(dirname(sceneFile)))),
     );
-    const folders = [this.folder, ...groups.map(({ name }) => dirname(this.nameFor(name, 2)))];
+    const folders = [this.folder, ...groups.map(({ name }) => expand(dirname(this.nameFor(name, 2))))];
     const taken = folders.find((folder) => identityOf(folder).some((identity) => occupied.has(identity)));
     if (taken) throw new Error(`${taken} holds scenes, whose files might be replaced; give -o a folder of its own`);
   }
 
   nameFor(name: string, frames: number): string {
-    if (!this.#pattern) return join(this.folder, name + (frames > 1 ? ".mp4" : ".png"));
+    if (!this.#pattern) return join(escapeNumbers(this.folder), name + (frames > 1 ? ".mp4" : ".png"));
     const { format, isNumbered } = destinationOf(this.#pattern, [0]);
     // With no hyphen, frames of the scenes "a" and "a1" could have one name.
     const lacksNumber = frames > 1 && isImageFormat(format) && !isNumbered;

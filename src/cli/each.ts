@@ -123,6 +123,8 @@ export async function renderEach(paths: string[], options: RenderOptions): Promi
 
   async function run(): Promise<Outcome[]> {
     const outcomes = await renderAll(groups, batch);
+    const lost = [...batch.written].filter((path) => !isFile(path));
+    if (lost.length > 0) throw new Error(`${spanOf(lost)} was deleted or moved during the run; run the command again`);
     const entries = outcomes.map(({ entry }) => entry);
     for (const [at, path] of sheets.entries()) {
       const sheet = await contactSheet(entries.slice(at * MOST_SHEET_ENTRIES, (at + 1) * MOST_SHEET_ENTRIES));

@@ -215,7 +215,7 @@ test("a zip of homework becomes a job each, and ends in a contact sheet and a li
 
 test("a folder is queued once by a double-click, and goes on being queued after a reload", async () => {
   const ball = "R 8 8\nA 0.4 255,255,255\nc 0,0,-9 0,0,1 60\nsp 0,0,0 4 220,60,40\n";
-  const files = { "a.rt": ball, "b.rt": ball, "c.rt": ball, "d.rar": "Rar!" };
+  const files = { "a.rt": ball, "b.rt": ball, "张三.rt": ball, "d.rar": "Rar!" };
   await openFiles(page, files);
   await button(page, "Queue all").waitFor();
   // The page gets no further than its second scene.
@@ -232,4 +232,6 @@ test("a folder is queued once by a double-click, and goes on being queued after 
   await page.getByRole("status").getByText("3 of 4 scenes finished, 1 failed").waitFor();
   expect(await page.getByRole("list", { name: "Errors" }).textContent()).toMatch("only zip archives are opened");
   expect((await queue()).filter((name) => name === "4 scenes")).toHaveLength(1);
+  // The Chinese name needs the font that is loaded on demand.
+  expect((await decodeImage(await download(page, "Download contact sheet"))).width).toBe(700);
 });

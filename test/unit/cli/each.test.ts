@@ -73,6 +73,26 @@ test.each([
   expect(list("out").join(" ")).toBe(`${names} contact-sheet-2.png.stale contact-sheet.png errors.txt`);
 });
 
+test("a folder's name is never a frame's number", async () => {
+  const { run, list } = workspace({ "c/a.rt": BALL_RT, "c/b.rt": BALL_RT });
+  await run("render --each c --size 8x8 -o 100%d");
+  expect([list(), list("100%d").length]).toEqual([["100%d", "c"], 4]);
+});
+
+test("a picture that vanishes before the batch ends is not claimed", async () => {
+  const { run, cwd } = workspace({ "c/a.rt": BALL_RT, "c/b.rt": BALL_RT });
+  // Deletes the first picture when the second scene is announced.
+  const hook = `import { rmSync } from "node:fs";
+    const write = process.stderr.write.bind(process.stderr);
+    process.stderr.write = (text, ...rest) => (/2\\/2/.test(text) && rmSync("out/a.png"), write(text, ...rest));`;
+  writeFileSync(join(cwd, "hook.mjs"), hook);
+  const outcome = await run("render --each c --size 8x8 -o out", [], {
+    ...process.env,
+    NODE_OPTIONS: "--import ./hook.mjs",
+  });
+  expect(outcome).toMatchObject({ status: 1, stderr: expect.stringMatching(/a.png was deleted or moved/) });
+});
+
 test("a pattern names the outputs, and frames get numbers", async () => {
   const { run, list, read } = workspace({ "a.rt": BALL_RT, "a1.rt": ballOf("0,255,0") });
   expect((await run("render --each a.rt a1.rt --size 40x20 --turntable --frames 0-1 -o out/{name}.exr")).status).toBe(
