@@ -67,8 +67,8 @@ function coverage(edges: Edge[], { width, height }: LineBox): Float32Array {
 }
 
 async function fallbackFont(): Promise<Uint8Array> {
-  const { default: decompress } = await import("woff2-encoder/decompress");
-  return decompress(await unifontBytes());
+  const { woff2Decode } = await import("woff-lib/woff2/decode");
+  return woff2Decode(await unifontBytes());
 }
 
 /** `texts` are all that will be written, so that the large fallback font is loaded only if one needs it. */
