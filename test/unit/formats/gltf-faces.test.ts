@@ -1,5 +1,7 @@
 // Faces that lie in one plane, face inward or lie far from the origin, from the file to the picture.
 import { describe, expect, test } from "vitest";
+import { areaOf, cut, paste, wholeOf } from "../../../worker/index.ts";
+import { loadTracer } from "../../support/backend.ts";
 import { mean, traceLight } from "../../support/light-pictures.ts";
 import { glbOf } from "../../support/models.ts";
 import { ball, merged, modelOf, paint, quad, reversed, sides } from "../../support/staged-models.ts";
@@ -147,4 +149,19 @@ describe("far from the origin, a model is drawn as it is at the origin", () => {
     }
     expectAlike(await writtenAt(FAR_AWAY), await writtenAt([0, 0, 0]));
   });
+});
+
+test("among decals, twins and cutaways, a pixel's bytes do not depend on its tile", async () => {
+  const parts = [
+    [reversed(merged(sides(2))), paint(GREY)],
+    [quad(), paint(GREEN)],
+    [reversed(quad()), paint(RED)],
+    [quad(0.5), paint([...BLUE, 0.5])],
+  ];
+  const tracer = await loadTracer(await glbScene(modelOf(parts, { root: ASKEW }), { settings: SETTINGS }));
+  const whole = wholeOf(SETTINGS);
+  const joined = { region: whole, pixels: new Uint8Array(4 * areaOf(whole)) };
+  for (const region of cut(whole, { width: 5, height: 1 }))
+    paste({ region, pixels: await tracer.trace(0, region) }, joined);
+  expect(joined.pixels).toEqual(await tracer.trace(0, whole));
 });
