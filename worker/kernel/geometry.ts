@@ -150,19 +150,24 @@ export class Geometry {
     this.tree.search({ ...ray, after }, search);
   }
 
+  /** Whether a ray that passes a triangle keeps its origin, and so needs its `after`. */
+  get keepsOrigins(): boolean {
+    return this.tree.isBiased;
+  }
+
   /** How a ray goes straight on through its hit, and by how much that shortens its reach. */
   onward(ray: Ray, { distance }: Nearest, hit: Hit): { origin: Vec3; after: Float; moved: Float } {
     const keepsOrigin = this.tree.isBiased && this.isMesh(hit.entry);
     return {
       origin: select(keepsOrigin, ray.origin, justBelow(hit)),
-      after: select(keepsOrigin, new DepthBias(ray.origin).justPast(distance), 0),
+      after: select(keepsOrigin, DepthBias.forRayFrom(ray.origin).justPast(distance), 0),
       moved: select(keepsOrigin, 0, distance),
     };
   }
 
   /** A reach within which `nearest` finds nothing that truly lies at `reach`, such as a see-through emitter. */
   shortOf({ origin }: Ray, reach: Float): Float {
-    return this.tree.isBiased ? max(0, new DepthBias(origin).earliest(reach)) : reach;
+    return this.tree.isBiased ? max(0, DepthBias.forRayFrom(origin).earliest(reach)) : reach;
   }
 
   isHit({ distance }: Pick<Nearest, "distance">, reach: Float = FAR): Mask {
@@ -216,7 +221,9 @@ export class Geometry {
           normal: outward,
           smoothNormal,
           // A ray that leaves a small decal must clear the large wall under it too.
-          clearance: this.tree.has.layers ? max(clearance, new DepthBias(ray.origin).stepAt(distance)) : clearance,
+          clearance: this.tree.has.layers
+            ? max(clearance, DepthBias.forRayFrom(ray.origin).stepAt(distance))
+            : clearance,
         };
       },
     );

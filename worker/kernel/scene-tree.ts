@@ -18,7 +18,7 @@ import type { ShapeName } from "./shapes/index.ts";
 import { addTopTree, mostWaitingIn } from "./top-tree.ts";
 
 /** A ray with all that can be worked out before it meets a node. */
-interface Probe extends OnwardRay, Course {
+interface Probe extends Ray, Course {
   sheared: ShearedRay;
 }
 
@@ -61,16 +61,20 @@ export class SceneTree {
   search(rays: OnwardRay, searches: Search): void {
     const { top } = this;
     if (!top) return;
-    when(isSound(rays, searches.reach), () =>
-      searches.rayByRay({ ...probeOf(rays), after: rays.after ?? 0 }, (probe, search) => this.walk(top, probe, search)),
-    );
+    const isBiased = this.isBiased && searches.wantsNearest;
+    when(isSound(rays, searches.reach), () => {
+      // Worked out here for many rays at once, and not in the lane section for one at a time.
+      const smallestStep = isBiased ? DepthBias.forRayFrom(rays.origin).smallestStep : 0;
+      searches.rayByRay({ ...probeOf(rays), after: rays.after ?? 0, smallestStep }, (probe, search) => {
+        const order = isBiased ? new DepthBias(probe.smallestStep).order(probe.after, this.has.layers) : undefined;
+        this.walk(top, probe, order, search);
+      });
+    });
   }
 
   /** One loop walks both levels. With one inside another, a GPU's rays would wait for each other at every instance. */
-  private walk({ root, mostWaiting }: Tree, world: Probe, search: Search): void {
+  private walk({ root, mostWaiting }: Tree, world: Probe, order: DepthOrder | undefined, search: Search): void {
     const { buffer, has, names } = this;
-    const order =
-      this.isBiased && search.wantsNearest ? new DepthBias(world.origin).order(world.after!, has.layers) : undefined;
     const { axes, ...slant } = world.sheared;
     const places = variableIf<{ axes: Uint[]; firstMesh: Uint }>(has.instances, { axes, firstMesh: 0 }, "uint");
     const slanted = variableIf(has.instances, slant);

@@ -139,7 +139,7 @@ export class Walk {
     const { geometry, camera } = this.world;
     const before = this.path.value;
     const ray = { origin: before.origin, direction: before.direction };
-    const after = this.veils.mayBePassed ? before.after : 0;
+    const after = geometry.keepsOrigins && this.veils.mayBePassed ? before.after : 0;
     const nearest = this.findNearest({ ray: { ...ray, after }, reach: FAR });
     const distance = sub(nearest.distance, after);
     const sincePassing = { ...ray, origin: along(ray.origin, ray.direction, after) };

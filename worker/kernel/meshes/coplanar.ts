@@ -11,10 +11,10 @@ const SHARE_OF_ORIGIN = 1 / 8;
 
 /** The steps along one ray. */
 export class DepthBias {
-  private readonly smallestStep: Float;
+  constructor(readonly smallestStep: Float) {}
 
-  constructor(origin: Vec3) {
-    this.smallestStep = mul(largest(abs(origin)), STEP * SHARE_OF_ORIGIN);
+  static forRayFrom(origin: Vec3): DepthBias {
+    return new DepthBias(mul(largest(abs(origin)), STEP * SHARE_OF_ORIGIN));
   }
 
   stepAt(distance: Float): Float {
@@ -37,7 +37,8 @@ export class DepthBias {
       after,
       biased: (distance, isBack, layer) =>
         this.moved(distance, sub(select(isBack, 1, 0), hasLayers ? mul(layer, 2) : 0)),
-      trulyFrom: after === 0 ? 0 : max(0, this.moved(after, -2)),
+      // Without layers few rays pass anything, and the rest would pay for the test.
+      trulyFrom: hasLayers ? max(0, this.moved(after, -2)) : 0,
       trulyTo: (reach) => (hasLayers ? this.moved(reach, 2 * MAX_LAYER + 1) : reach),
     };
   }
