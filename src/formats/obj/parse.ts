@@ -45,11 +45,10 @@ export class ObjParser {
   }
 
   private statement(keyword: number): void {
-    const { geometry } = this;
     if (keyword === FACE) this.readFace();
     else if (keyword === VERTEX) this.readVertex();
-    else if (keyword === UV) this.readInto(geometry.uvs, 1, "a texture coordinate");
-    else if (keyword === NORMAL) this.readInto(geometry.normals, 3, "a normal");
+    else if (keyword === UV) this.readUv();
+    else if (keyword === NORMAL) this.readNormal();
     else if (keyword !== GROUP && keyword !== OBJECT) this.rareStatement(this.scanner.word.toLowerCase());
   }
 
@@ -78,12 +77,23 @@ export class ObjParser {
     return count;
   }
 
-  private readInto(list: List<Float32Array>, fewest: number, thing: string): void {
-    const { scanner, numbers } = this;
-    this.readNumbers(fewest, thing);
-    if (list.length >= LIMITS.vertices * 3)
-      throw scanner.fault(pastLimit(LIMITS.vertices + 1, LIMITS.vertices, "vertices"));
-    list.push(numbers[0], numbers[1], numbers[2]);
+  private checkRoomIn({ length }: List<Float32Array>): void {
+    if (length >= LIMITS.vertices * 3)
+      throw this.scanner.fault(pastLimit(LIMITS.vertices + 1, LIMITS.vertices, "vertices"));
+  }
+
+  private readUv(): void {
+    const { geometry, numbers } = this;
+    this.readNumbers(1, "a texture coordinate");
+    this.checkRoomIn(geometry.uvs);
+    geometry.uvs.push(numbers[0], numbers[1], 0);
+  }
+
+  private readNormal(): void {
+    const { geometry, numbers } = this;
+    this.readNumbers(3, "a normal");
+    this.checkRoomIn(geometry.normals);
+    geometry.addNormal(numbers[0], numbers[1], numbers[2]);
   }
 
   private readVertex(): void {

@@ -54,7 +54,7 @@ export class ElementReader {
     const near = (fields: Field[]): number => (isFromBlender ? 0 - fields[1].values[0] : fields[2].values[0]);
     records.each(() => {
       geometry.addPosition(across(position), up(position), near(position));
-      if (normal) geometry.normals.push(across(normal), up(normal), near(normal));
+      if (normal) geometry.addNormal(across(normal), up(normal), near(normal));
       if (uv) geometry.uvs.push(uv[0].values[0], uv[1].values[0], 0);
       if (color) geometry.colorLastPosition(levelOf(color[0]), levelOf(color[1]), levelOf(color[2]));
     });

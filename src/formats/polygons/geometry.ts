@@ -52,6 +52,7 @@ export class Geometry {
   private currentParts: Part[] = [];
   private triangleCount = 0;
   private hasBrokenPositions = false;
+  private hasBrokenNormals = false;
   private colorScale?: number;
   private readonly faceNormal: Vector = [0, 0, 0];
   private readonly welded = new Uint32Array(FILE_LIMITS.polygonCorners);
@@ -65,6 +66,14 @@ export class Geometry {
     const isSound = Math.abs(x) < MAX_FLOAT && Math.abs(y) < MAX_FLOAT && Math.abs(z) < MAX_FLOAT;
     this.hasBrokenPositions ||= !isSound;
     this.positions.push(isSound ? x : NaN, y, z);
+  }
+
+  /** Writers leave zero or NaN where they could not work a normal out. A face that names one has none. */
+  addNormal(x: number, y: number, z: number): void {
+    const size = Math.abs(x) + Math.abs(y) + Math.abs(z);
+    const isSound = size > 0 && size < MAX_FLOAT;
+    this.hasBrokenNormals ||= !isSound;
+    this.normals.push(isSound ? x : NaN, y, z);
   }
 
   /** In sRGB, from 0 to 1 or to 255. */
@@ -139,18 +148,11 @@ export class Geometry {
     this.leftOut.set(cause, (this.leftOut.get(cause) ?? 0) + 1);
   }
 
-  /** Writers leave zero or NaN where they could not work a normal out. */
-  private isDirection(normal: number): boolean {
-    if (normal < 0) return false;
-    const { items } = this.normals;
-    const size = Math.abs(items[normal * 3]) + Math.abs(items[normal * 3 + 1]) + Math.abs(items[normal * 3 + 2]);
-    return size > 0 && size < Infinity;
-  }
-
   private partFor({ count, normals }: Face): Part {
     let shading = GIVEN;
     for (let corner = 0; corner < count; corner++)
-      if (!this.isDirection(normals[corner])) shading = this.smoothingGroup ? SMOOTHED : FLAT;
+      if (normals[corner] < 0 || (this.hasBrokenNormals && Number.isNaN(this.normals.items[normals[corner] * 3])))
+        shading = this.smoothingGroup ? SMOOTHED : FLAT;
     if (!this.currentParts[shading]) {
       const [indices, sources] = [new List(Uint32Array), new List(Int32Array)];
       const part = { id: this.parts.length, material: this.material, shading, hasUvs: false, indices, sources };
