@@ -1,4 +1,4 @@
-import type { FarmStore, Job, TallyRecord } from "../store/index.ts";
+import type { Credits, FarmStore, Job, TallyRecord } from "../store/index.ts";
 import { hasBit, noBits, setBit } from "./bits.ts";
 import type { Member } from "./member.ts";
 
@@ -85,8 +85,7 @@ export class Tally {
   }
 
   /** Gives all the credits as they then stand, to be stored in one write with the tile that earned this one. */
-  add(nowMs: number, given: Omit<Credit, "tab"> & { tab?: number }): TallyRecord["credits"] {
-    const credit = { tab: 1, ...given };
+  add(nowMs: number, credit: Credit): Credits {
     const { credits, spells } = this.#record;
     const { name, address, pixels } = credit;
     this.#advance(nowMs);

@@ -58,8 +58,8 @@
     A newer file has taken the place of one that you edited here. Your version is kept under Examples.
   </p>
 {/if}
-{#if project.keeping === "failed" && !showsEditor}
-  <p class="notice" role="status">This browser could not store the scene, so a reload would lose how it is set up.</p>
+{#if project.storeFault && !showsEditor}
+  <p class="notice" role="status">The scene is not stored, so a reload would close it. {project.storeFault}</p>
 {/if}
 <div class={["panes", { split: showsEditor }]}>
   <div class="stack">

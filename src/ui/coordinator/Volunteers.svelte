@@ -150,7 +150,7 @@
   }
   table {
     width: 100%;
-    border-collapse: collapse;
+    border-spacing: 0;
     font-size: 0.9rem;
     font-variant-numeric: tabular-nums;
   }

@@ -68,13 +68,15 @@
     <button class="small" onclick={save}>Save file</button>
   </div>
   <div class="code" {@attach edit}></div>
-  {#if project.keeping === "failed"}
-    <p class="notice error" role="alert">This browser could not store the scene. Save any edits before you leave.</p>
+  {#if project.storeFault}
+    <p class="notice error" role="alert">
+      The scene is not stored, so save any edits before you leave. {project.storeFault}
+    </p>
   {:else}
     <p class="muted">
       {#if !project.isEdited}
         The preview follows as you type.
-      {:else if project.keeping === "kept"}
+      {:else if !project.isBeingStored}
         Edits are kept in this browser.
       {:else}
         Edits are being kept…

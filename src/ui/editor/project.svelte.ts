@@ -1,6 +1,7 @@
 /* eslint-disable svelte/prefer-svelte-reactivity -- maps are replaced whole, so that a thread can be sent them */
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { baseName, isModelName, isPanoramaName, isZipName, stemOf } from "../../formats/paths.ts";
+import { describeStoreFailure } from "../../store/failures.ts";
 import { WorkQueue } from "../../store/work-queue.ts";
 import { sizeOf, type PickedFile } from "../coordinator/picked-files.ts";
 import { markOf, type Mark } from "./marks.ts";
@@ -41,7 +42,9 @@ export class Project {
   edits = $state.raw<Texts>(new Map());
   /** What Revert took back, until that file is edited again. The latest is last. */
   reverted = $state.raw<Texts>(new Map());
-  keeping = $state<"writing" | "kept" | "failed">("kept");
+  isBeingStored = $state(false);
+  /** Why it could not be stored. */
+  storeFault = $state<string>();
   /** Whether a save elsewhere has just taken the place of edits made here. */
   wasOvertaken = $state(false);
   /** The .hdr among its files. */
@@ -236,16 +239,14 @@ export class Project {
   async #keep(): Promise<void> {
     const write = ++this.#writes;
     const isWanted = this.#isWorthKeeping;
-    this.keeping = "writing";
+    this.isBeingStored = true;
     if (isWanted) unstored.add(this);
     else unstored.delete(this);
-    const isKept = await (isWanted ? this.#store() : this.#unstore()).then(
-      () => true,
-      () => false,
-    );
+    const fault = await (isWanted ? this.#store() : this.#unstore()).then(() => undefined, describeStoreFailure);
     if (write !== this.#writes) return;
-    this.keeping = isKept ? "kept" : "failed";
-    if (isKept) unstored.delete(this);
+    this.isBeingStored = false;
+    this.storeFault = fault;
+    if (fault === undefined) unstored.delete(this);
   }
 
   async #store(): Promise<void> {

@@ -1,5 +1,6 @@
 // Scenes that this browser keeps: edited ones until the user discards them, and the open one until it is closed.
-import { createStore, del, get, set, values } from "idb-keyval";
+import { del, get, set, values } from "idb-keyval";
+import { openStore } from "../../store/transactions.ts";
 import type { PickedFile } from "../coordinator/picked-files.ts";
 
 type TextList = [name: string, text: string][];
@@ -21,8 +22,8 @@ export interface Sketch {
 }
 
 /** Apart, so that a list does not load the files, and typing does not write them. */
-const TEXTS = createStore("tabfarm-sketches", "texts");
-const FILES = createStore("tabfarm-sketch-files", "files");
+const TEXTS = openStore("tabfarm-sketches", "texts");
+const FILES = openStore("tabfarm-sketch-files", "files");
 
 /** Whether it holds something that was typed, and is not only kept for being open. */
 export const holdsTyping = ({ edits, reverted = [] }: Sketch): boolean => edits.length + reverted.length > 0;

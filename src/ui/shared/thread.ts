@@ -2,7 +2,9 @@ import { wrap, type Remote } from "comlink";
 
 /** A worker whose script could not be fetched gives no message. */
 export const crashOf = ({ message }: ErrorEvent): Error =>
-  new Error(message || "A worker could not start. Reload the page.");
+  new Error(
+    message || "A worker could not start: its code could not be fetched. If the server is up, reload the page.",
+  );
 
 /** Comlink cannot tell that a worker has ended, so this rejects its calls. */
 export class Thread<Service> {

@@ -5,7 +5,13 @@ import { directionsTo, type Meeting } from "../../farm/meeting.ts";
 import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { finishersFor } from "../../farm/pool.ts";
 import type { Processor } from "../../farm/processors.ts";
-import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus } from "../../farm/volunteer.ts";
+import {
+  Volunteer,
+  type FarmNews,
+  type TracedLease,
+  type VolunteerOptions,
+  type VolunteerStatus,
+} from "../../farm/volunteer.ts";
 import { indexedDbShelf } from "../../store/shelf.ts";
 import { Kept } from "../shared/kept.ts";
 import { Machine } from "../shared/machine.ts";
@@ -23,20 +29,22 @@ class Hand {
   status = $state.raw<VolunteerStatus>({ activity: "idle" });
   news = $state.raw<FarmNews>();
   isConnected = $state(false);
+  /** Whether it has been told that there is no job, or has sent a tile. */
+  hasStarted = $state(false);
   /** Why it is not connected. */
   trouble = $state<string>();
   readonly volunteer: Volunteer;
-  #hasAskedForCode = false;
 
   constructor(options: VolunteerOptions) {
     const onStatus = (status: VolunteerStatus): void => {
       this.status = status;
-      // A scene that is on its way comes first.
-      if (status.activity === "loading" || this.#hasAskedForCode) return;
-      this.#hasAskedForCode = true;
-      void cacheWorkerFiles();
+      this.hasStarted ||= status.activity === "idle";
     };
-    this.volunteer = new Volunteer({ ...options, onStatus, onNews: (news) => (this.news = news) });
+    const onTile = (traced: TracedLease): void => {
+      options.onTile?.(traced);
+      this.hasStarted = true;
+    };
+    this.volunteer = new Volunteer({ ...options, onStatus, onTile, onNews: (news) => (this.news = news) });
   }
 
   readonly onTrouble = (reason?: string): void => {
@@ -77,6 +85,10 @@ export class Visit {
     $effect(() => this.#applyChoices());
     $effect(() => {
       if (this.cpu.isConnected) void this.#offerHttps().catch(() => {});
+    });
+    $effect(() => {
+      // No sooner, since a running job's first tile must not wait behind code that it does not need.
+      if (this.cpu.hasStarted) void cacheWorkerFiles();
     });
     $effect(() => () => this.leave());
   }
