@@ -117,6 +117,26 @@ test("a removed volunteer stays out, and what it had sent is checked and kept", 
   expect(await wrongFrames()).toEqual([]);
 });
 
+test("a removal can be undone after a reload, also one that was stored with no name", async () => {
+  const { world, tabs } = await farmOn(ballScene(), [{}, {}]);
+  const [first, second] = tabs.map(({ id }) => id);
+  await world.clock.advance(3000);
+  await world.settle(world.coordinator.crew.setStanding(first, "removed"));
+  delete world.records.get("note/roster-1").removals;
+  world.killCoordinator();
+  await world.openCoordinator();
+  await world.clock.advance(60_000, () => world.members.length === 1);
+  const { crew, roster } = world.coordinator;
+  for (const standing of ["approved", "removed"]) await world.settle(crew.setStanding(second, standing));
+  expect(roster.removals).toEqual([
+    { volunteer: second, name: "volunteer", before: "approved" },
+    { volunteer: first, before: "stranger" },
+  ]);
+  for (const { volunteer, before } of roster.removals) await world.settle(crew.setStanding(volunteer, before));
+  await world.clock.advance(10_000);
+  expect([roster.removals, world.members.length]).toEqual([[], 2]);
+});
+
 test("a job that takes over a deleted job's unchecked frames checks them once, and ends", async () => {
   const { world, id } = await farmOn(ballScene({ duration: 12 }), [{}]);
   const scene = ballScene({ duration: 13 });
