@@ -1,5 +1,5 @@
 // Reads scenes' files, and nothing outside the folders that the user pointed at.
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import {
   FILE_LIMITS,
@@ -11,6 +11,7 @@ import {
   pastLimit,
 } from "../formats/index.ts";
 import type { InputFile } from "../formats/index.ts";
+import { loosePath } from "./loose-path.ts";
 import { causeOf } from "./messages.ts";
 
 const OUTSIDE = "is outside the scene's folder: move it there, or name it on the command line too";
@@ -91,7 +92,8 @@ export class Disk {
     // A zip's entries are named as if it were a folder.
     if (!isFolder(folder)) return undefined;
     try {
-      return this.readWithin(folder, path);
+      const loose = isWithin(folder, path) && !existsSync(path) ? loosePath(folder, path) : undefined;
+      return loose ? this.read(loose) : this.readWithin(folder, path);
     } catch (error) {
       if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
       throw new Error(causeOf(error), { cause: error });
@@ -125,12 +127,12 @@ export class Disk {
   }
 
   /** A pipe or a device could be read for ever. */
-  private read(path: string): Uint8Array {
+  private read(path: string | Buffer): Uint8Array {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error("is a folder, not a file");
     if (!stats.isFile()) throw new Error("is not a regular file");
     if (stats.size > FILE_LIMITS.fileBytes) throw new Error(overLimit(FILE_LIMITS.fileBytes));
-    this.inputs.push(path);
+    this.inputs.push(path.toString());
     return readFileSync(path);
   }
 }

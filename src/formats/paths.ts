@@ -25,9 +25,6 @@ export const isHidden = (path: string): boolean => /(^|[\\/])(\.[^\\/.]|node_mod
 /** Whether a file of a folder is worth reading before the scene is known. */
 export const isWantedName = (name: string): boolean => !isHidden(name) && (isSceneName(name) || isCompanionName(name));
 
-/** The same for a folder of many scenes, some of which may be zipped. */
-export const isWantedInHeap = (name: string): boolean => isWantedName(name) || (isZipName(name) && !isHidden(name));
-
 /** A drive letter is no scheme. */
 export const isUrl = (path: string): boolean => /^([a-z][a-z\d+.-]+:|\/\/)/i.test(path);
 

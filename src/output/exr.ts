@@ -30,6 +30,8 @@ function header({ width, height }: Frame): number[] {
     attribute("pixelAspectRatio", "float", floats(1)),
     attribute("screenWindowCenter", "v2f", floats(0, 0)),
     attribute("screenWindowWidth", "float", floats(1)),
+    // This keeps a render from being taken for the panorama of a model that lies beside it.
+    attribute("software", "string", [...new TextEncoder().encode("Tabfarm")]),
     0,
   ].flat();
 }
