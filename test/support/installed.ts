@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
 import { decodeImage } from "../../src/scene/images/index.ts";
+import { texturedPanels } from "./sample-images.ts";
 import { FIRST_SCRIPT, scriptOf } from "./scripts.ts";
 import { inspectVideo } from "./video.ts";
 import { wavingModel } from "./waving-model.ts";
@@ -33,7 +34,9 @@ export async function expectRendering(cwd) {
     'scene.add(new t.Text("Tab", { fontSize: 200 }).shift([-4, 0, 0]), new t.MathTex("x^2").scale(6).shift([4, 0, 0]));';
   writeFileSync(join(cwd, "words.ts"), scriptOf(`${words}\nscene.wait(1);`));
   writeFileSync(join(cwd, "model.glb"), await wavingModel("draco"));
+  for (const [name, content] of Object.entries(texturedPanels())) writeFileSync(join(cwd, name), content);
   await Promise.all([
+    tabfarmIn(cwd, "check panels.obj"),
     tabfarmIn(cwd, "render words.ts --size 64x36 --frames 0-2 --ffmpeg wasm -o words.mp4"),
     tabfarmIn(cwd, "render model.glb --size 32x32 --frames 0 --samples 1 --denoise off --threads 2 -o model.png"),
   ]);
