@@ -28,7 +28,8 @@ async function transact<Result>(
   } catch (error) {
     // idb-keyval rejects at a request's error event, when the transaction's error is still null.
     await ended;
-    throw transaction.error ?? error ?? new DOMException("The browser's storage cancelled a write.", "AbortError");
+    const cause = transaction.error ?? (error as Error | null);
+    throw cause ?? new DOMException("The browser's storage cancelled a write.", "AbortError");
   }
 }
 

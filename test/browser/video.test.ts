@@ -45,6 +45,7 @@ afterAll(() => lab.close());
 
 const choose = (name, value) => page.getByRole("combobox", { name, exact: true }).selectOption(value);
 const addAudio = (name, buffer) => page.getByLabel("Add audio track").setInputFiles({ name, mimeType: "", buffer });
+const near = (value) => expect.closeTo(value, 1);
 const isByX264 = (file) => file.includes("x264 - core");
 
 const [MIDDLE_X, MIDDLE_Y] = [WIDTH >> 1, HEIGHT >> 1];
@@ -122,7 +123,6 @@ test("an audio track joins the video, and stays through Redo frames and a reload
   expect(await page.getByText("♪ tone.wav").count()).toBe(1);
   await page.reload();
   const sound = await inspectSound(await download(page, "Download video"));
-  const near = (value) => expect.closeTo(value, 1);
   expect([sound.seconds, sound.loudnessAt(1), sound.loudnessAt(3)]).toEqual([near(5), near(0.5), near(0)]);
   await button(page, "Remove audio track").click();
   await page.getByText("Add audio track…").waitFor();
@@ -185,4 +185,17 @@ test("when WebCodecs stalls ffmpeg.wasm takes over, and the segment that WebCode
   const mp4 = await download(page, "Download video");
   await expectWholeVideo(mp4, "h264");
   expect(mp4.toString("latin1").match(/x264 - core/g)).toHaveLength(2);
+});
+
+test("each frame of a list with gaps gets its own sound", async () => {
+  await button(page, "Duplicate").click();
+  await page.getByRole("dialog").getByLabel("Frames").fill("25-49,100-124");
+  await button(page, "Queue the copy").click();
+  await page.getByRole("heading", { name: "ball copy" }).waitFor();
+  await addAudio(
+    "steps.wav",
+    toneFile(5, (time) => Math.floor(time) / 5),
+  );
+  const sound = await inspectSound(await download(page, "Download video"));
+  expect([sound.seconds, sound.loudnessAt(0.5), sound.loudnessAt(1.5)]).toEqual([near(2), near(0.2), near(0.8)]);
 });

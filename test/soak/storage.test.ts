@@ -15,20 +15,28 @@ function filesOf([name, ...companions], frames, settings) {
   return { [name]: document, ...Object.fromEntries(companions.map((each) => [each, example(each)])) };
 }
 
-test("a job that has filled its quota ends as a video once only that is kept", async () => {
-  const [lab, frames] = [await testLab(), 1920];
-  const page = await lab.browser("coordinator", { serviceWorkers: "block" });
-  const session = await page.context().newCDPSession(page);
-  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(lab.url).origin, quotaSize: 32e6 });
-  await page.goto(`${lab.url}?threads=1`);
-  await startJob(page, filesOf(["cradle.json"], frames, { width: 160, height: 90, samples: 1 }));
-  expect(await page.getByRole("alert").first().textContent()).toMatch("storage is full");
-  console.log(await page.getByText(/of [\d,]+ frames/).textContent());
-  await button(page, "Keep only the video").click();
-  await page.getByLabel("The finished video").waitFor({ timeout: 600_000 });
-  expect((await inspectVideo(await download(page, "Download video"))).frames).toHaveLength(frames);
-  expect(lab.faults).toEqual([]);
-});
+test.each(["at once", "only then"])(
+  "a job that has filled its quota ends as a video once only that is kept, if the encoder starts %s",
+  async (start) => {
+    const [lab, frames] = [await testLab(), 1920];
+    const page = await lab.browser("coordinator", { serviceWorkers: "block" });
+    const session = await page.context().newCDPSession(page);
+    await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(lab.url).origin, quotaSize: 32e6 });
+    let startEncoder;
+    const started = new Promise((resolve) => (startEncoder = resolve));
+    if (start === "only then")
+      await page.route("**/assets/thread-*.js", (route) => started.then(() => route.continue()));
+    await page.goto(`${lab.url}?threads=1`);
+    await startJob(page, filesOf(["cradle.json"], frames, { width: 160, height: 90, samples: 1 }));
+    expect(await page.getByRole("alert").first().textContent()).toMatch("storage is full");
+    console.log(await page.getByText(/of [\d,]+ frames/).textContent());
+    await button(page, "Keep only the video").click();
+    startEncoder();
+    await page.getByLabel("The finished video").waitFor({ timeout: 600_000 });
+    expect((await inspectVideo(await download(page, "Download video"))).frames).toHaveLength(frames);
+    expect(lab.faults).toEqual([]);
+  },
+);
 
 const CHESS = ["chess.json", "pawn.obj", "queen.obj"];
 

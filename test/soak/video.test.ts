@@ -1,6 +1,6 @@
 // Every format and quality in real browsers, as the system's ffmpeg decodes them.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { QUALITIES, VIDEO_FORMATS } from "../../src/output/formats.ts";
