@@ -17,7 +17,7 @@ const countOf = (objects: SceneObjectInput[]): number =>
   objects.reduce((sum, object) => sum + 1 + (object.type === "group" ? countOf(object.children) : 0), 0);
 
 function modelFile(path: string, context: ImportContext): InputFile {
-  if (!isModelName(path)) throw new Error("is not read: a model's name must end in .glb, .gltf or .obj");
+  if (!isModelName(path)) throw new Error("is not read: a model's name must end in .glb, .gltf, .obj, .stl or .ply");
   return findSideFile(path, context.file, context);
 }
 

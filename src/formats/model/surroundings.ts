@@ -1,9 +1,8 @@
 // Decides what lights a model that comes without a scene.
 import { frameCount, type SceneDocument } from "../../scene/index.ts";
-import { isPanoramaName } from "../paths.ts";
-import { refusal } from "../report.ts";
 import { attempt } from "../side-files.ts";
 import type { Environment, ImportContext } from "../types.ts";
+import { findPanorama } from "./panorama.ts";
 import type { PhysicalInput, PlacedModel } from "./types.ts";
 
 /** The light that a grey surface must show to count as lit. */
@@ -55,12 +54,10 @@ async function ownEnvironment(
   return "studio";
 }
 
-function panorama({ companions, assets, report }: ImportContext): SceneDocument["sky"] | undefined {
-  const [given, ...more] = companions.filter(({ name }) => isPanoramaName(name));
+function panorama(context: ImportContext): SceneDocument["sky"] | undefined {
+  const { assets, report } = context;
+  const given = findPanorama(context);
   if (!given) return undefined;
-  if (more.length > 0) {
-    throw refusal({ file: [given, ...more].map(({ name }) => name).join(", ") }, "give one .hdr to surround a model");
-  }
   const complain = (cause: string): void => report.fault({ file: given.name }, cause);
   const file = attempt(() => assets.addImage(given.bytes, complain), complain);
   return file ? { type: "image", file, intensity: 1, rotate: 0 } : undefined;
