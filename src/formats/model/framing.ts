@@ -33,16 +33,23 @@ function reach(points: Float32Array[], [x, y, z]: Vector): number {
 
 const extent = (points: Float32Array[], axis: Vector): number => reach(points, axis) + reach(points, times(axis, -1));
 
-/** From the model to the camera: square on to an open or flat model, and round to the side of a long one. */
-function viewpoint({ points, surfaces }: Survey): Vector {
-  const [width, height, depth] = IDENTITY.axes.map((axis) => extent(points, axis));
+/** The way to the open side of a room or a relief, in degrees. A closed model has none. */
+export function openSide({ surfaces }: Survey): { yaw: number; pitch: number } | undefined {
   const area = surfaces.reduce((sum, surface) => sum + surface.area, 0);
   const [x, y, z] = surfaces.reduce<Vector>((sum, { facing }) => plus(sum, facing), [0, 0, 0]);
   const sideways = length([x, 0, z]);
+  if (!(sideways > LEAST_OPENNESS * area)) return undefined;
+  return { yaw: 90 * Math.round(atan2Degrees(x, z) / 90), pitch: Math.max(0, atan2Degrees(y, sideways) / 2) };
+}
+
+/** From the model to the camera: square on to an open or flat model, and round to the side of a long one. */
+function viewpoint(survey: Survey): Vector {
+  const [width, height, depth] = IDENTITY.axes.map((axis) => extent(survey.points, axis));
   const lowness = Math.min(width, depth) / (Math.min(width, depth) + height) || 0;
-  const isOpen = sideways > LEAST_OPENNESS * area;
-  const yaw = isOpen ? 90 * Math.round(atan2Degrees(x, z) / 90) : (65 * depth) / (width + depth) || 0;
-  const pitch = isOpen ? Math.max(0, atan2Degrees(y, sideways) / 2) : lowness * (10 + 50 * lowness);
+  const { yaw, pitch } = openSide(survey) ?? {
+    yaw: (65 * depth) / (width + depth) || 0,
+    pitch: lowness * (10 + 50 * lowness),
+  };
   return [sinDegrees(yaw) * cosDegrees(pitch), sinDegrees(pitch), cosDegrees(yaw) * cosDegrees(pitch)];
 }
 

@@ -13,11 +13,11 @@ import { refusal } from "../report.ts";
 import type { ImportContext, Imported, InputFile } from "../types.ts";
 import { distinctNames, indexOfName, noSuch } from "./choice.ts";
 import { fittedForTracing } from "./fitting.ts";
-import { frame } from "./framing.ts";
+import { frame, openSide } from "./framing.ts";
 import { stopsOfGlare } from "./glare.ts";
 import { headlightFor } from "./headlight.ts";
 import { readModel } from "./reading.ts";
-import { surroundings } from "./surroundings.ts";
+import { studio, surroundings } from "./surroundings.ts";
 import { survey, type Survey } from "./survey.ts";
 import type { PlacedModel } from "./types.ts";
 
@@ -84,6 +84,8 @@ export async function importModel(source: InputFile, context: ImportContext): Pr
   }
   const aspect = (options.settings?.width ?? settings.width) / (options.settings?.height ?? settings.height);
   const document = { ...draft, ...world, camera: cameraFor(aspect) };
+  // Seen from the side or from behind, the studio would show its lights and leave the model in their shade.
+  if (!own && environment === "studio") document.sky = studio(openSide(measure())?.yaw);
   if (own && environment === "studio" && !options.environment) {
     document.lights = [...document.lights, ...(await headlightFor(document, measure(), context))];
   }

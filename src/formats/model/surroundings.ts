@@ -54,6 +54,8 @@ async function ownEnvironment(
   return "studio";
 }
 
+export const studio = (rotate = 0): SceneDocument["sky"] => ({ type: "studio", intensity: 1, rotate });
+
 function panorama(context: ImportContext): SceneDocument["sky"] | undefined {
   const { assets, report } = context;
   const given = findPanorama(context);
@@ -73,5 +75,5 @@ export async function surroundings(
   if (sky) return { sky };
   if (model.shot && !context.options.environment) return { sky: model.shot.sky(), backdrop: model.shot.backdrop };
   const environment = context.options.environment ?? (await ownEnvironment(model, inTheDark, context));
-  return { sky: environment === "studio" ? { type: "studio", intensity: 1, rotate: 0 } : [0, 0, 0], environment };
+  return { sky: environment === "studio" ? studio() : [0, 0, 0], environment };
 }

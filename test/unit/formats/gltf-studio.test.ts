@@ -59,3 +59,15 @@ test("a camera in a closed room with no lights gets a lamp, and one that the stu
   expect((await openGlb(room(sides().slice(1)))).scene.document.lights).toEqual([]);
   expect((await openGlb(room(sides()), { environment: "studio" })).scene.document.lights).toEqual([]);
 });
+
+test.each([90, 180, 270])(
+  "the studio turns with the automatic camera, to a flat model at %i degrees",
+  async (degrees) => {
+    async function turnedBy(angle) {
+      const rotation = [0, Math.sin((angle * Math.PI) / 360), 0, Math.cos((angle * Math.PI) / 360)];
+      const { scene } = await openGlb(modelOf([WALL], { root: { rotation } }));
+      return mean((await traceLight(scene, { width: 16, height: 9, samples: 64, denoise: false })).light);
+    }
+    expect((await turnedBy(degrees)) / (await turnedBy(0))).toBeCloseTo(1, 1);
+  },
+);
