@@ -8,7 +8,7 @@ import { attempt } from "../side-files.ts";
 import type { ImportContext, InputFile } from "../types.ts";
 import { physicalOf } from "./materials.ts";
 import { parseMtl, withoutComment, withoutQuotes } from "./mtl.ts";
-import { withOpacities } from "./opacity.ts";
+import { withOpacities, type MaterialWithOpacity } from "./opacity.ts";
 import { ObjParser } from "./parse.ts";
 
 /** A line may name several libraries, and a name may hold spaces. */
@@ -39,6 +39,20 @@ function findLibraries(file: string, { libraries }: ObjParser, context: ImportCo
   return sources.length > 0 ? sources : given;
 }
 
+/** Of several with one name, the last is found. */
+function materialFinder(defined: MaterialWithOpacity[]): (name: string) => MaterialWithOpacity | undefined {
+  const loosely = (name: string): string => withoutComment(name).toLowerCase();
+  const by = (keysOf: (name: string) => string[]): Map<string, MaterialWithOpacity> =>
+    new Map(defined.flatMap((written) => keysOf(written.name).map((key) => [key, written])));
+  const exact = by((name) => [name]);
+  const loose = by((name) => [loosely(name)]);
+  let bySpelling: typeof exact | undefined;
+  // An editor may have saved one of the two files as UTF-8.
+  const respelled = (name: string): MaterialWithOpacity | undefined =>
+    (bySpelling ??= by(spellingsOf)).get(name) ?? exact.get(spellingsOf(name).find((key) => exact.has(key)) ?? name);
+  return (name) => exact.get(name) ?? loose.get(loosely(name)) ?? respelled(name);
+}
+
 async function readMaterials(
   file: string,
   parsed: ObjParser,
@@ -49,18 +63,11 @@ async function readMaterials(
   const defined = libraries
     .flatMap((library) => withOpacities(parseMtl(library), library.name, context.report))
     .reverse();
-  const loosely = (name: string): string => withoutComment(name).toLowerCase();
-  const [exact, loose] = [String, loosely].map(
-    (key) => new Map(defined.map((written) => [key(written.name), written])),
-  );
-  // An editor may have saved one of the two files as UTF-8.
-  const respelled = (name: string): (typeof defined)[number] | undefined =>
-    defined.findLast((written) => spellingsOf(written.name).includes(name) || spellingsOf(name).includes(written.name));
+  const find = materialFinder(defined);
   const materials = new Map<string, PhysicalInput>();
   let unknown = 0;
   for (const [name, line] of parsed.materials) {
-    const written =
-      exact.get(name) ?? loose.get(loosely(name)) ?? (unknown < MOST_FAULTS ? respelled(name) : undefined);
+    const written = find(name);
     if (written) materials.set(name, await physicalOf(written, context));
     else if (libraries.length > 0 && unknown++ < MOST_FAULTS) {
       context.report.warn({ file, line }, `no material is named ${quoted(legible(name))}, so it is grey`);

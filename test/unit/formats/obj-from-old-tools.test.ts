@@ -114,7 +114,7 @@ describe("names that are not UTF-8", () => {
   test("materials are matched by their bytes", async () => {
     // In Latin-1 the second and third differ only in case, and the last ends in a space.
     const names = [
-      "\xba\xec\xc9\xab",
+      "\x81\x8d\xc9\xab",
       "\xc2\xcc\xc9\xab",
       "\xe2\xec\xc9\xab",
       "\xc2\xcc\xc9\xab\xb0\xa0",
