@@ -5,13 +5,7 @@ import { directionsTo, type Meeting } from "../../farm/meeting.ts";
 import { coordinatorIdOf } from "../../farm/peer-ids.ts";
 import { finishersFor } from "../../farm/pool.ts";
 import type { Processor } from "../../farm/processors.ts";
-import {
-  Volunteer,
-  type FarmNews,
-  type TracedLease,
-  type VolunteerOptions,
-  type VolunteerStatus,
-} from "../../farm/volunteer.ts";
+import { Volunteer, type FarmNews, type VolunteerOptions, type VolunteerStatus } from "../../farm/volunteer.ts";
 import { indexedDbShelf } from "../../store/shelf.ts";
 import { Kept } from "../shared/kept.ts";
 import { Machine } from "../shared/machine.ts";
@@ -23,13 +17,15 @@ import { ownKeyFor } from "./own-key.ts";
 
 /** The number is the version of the keys and records. */
 const CACHE_DATABASE = "tabfarm-chunks-1";
+/** For this long, a tab that joins a running job leaves its link and its cores to that job. */
+const START_MS = 5000;
 
 /** The CPU or the GPU, each a volunteer with a connection of its own. */
 class Hand {
   status = $state.raw<VolunteerStatus>({ activity: "idle" });
   news = $state.raw<FarmNews>();
   isConnected = $state(false);
-  /** Whether it has been told that there is no job, or has sent a tile. */
+  /** Whether it has been told that there is no job, or is well into one. */
   hasStarted = $state(false);
   /** Why it is not connected. */
   trouble = $state<string>();
@@ -38,13 +34,10 @@ class Hand {
   constructor(options: VolunteerOptions) {
     const onStatus = (status: VolunteerStatus): void => {
       this.status = status;
-      this.hasStarted ||= status.activity === "idle";
+      if (status.activity === "idle") this.hasStarted = true;
+      if (status.activity === "working") clock.after(START_MS, () => (this.hasStarted = true));
     };
-    const onTile = (traced: TracedLease): void => {
-      options.onTile?.(traced);
-      this.hasStarted = true;
-    };
-    this.volunteer = new Volunteer({ ...options, onStatus, onTile, onNews: (news) => (this.news = news) });
+    this.volunteer = new Volunteer({ ...options, onStatus, onNews: (news) => (this.news = news) });
   }
 
   readonly onTrouble = (reason?: string): void => {
@@ -87,7 +80,6 @@ export class Visit {
       if (this.cpu.isConnected) void this.#offerHttps().catch(() => {});
     });
     $effect(() => {
-      // No sooner, since a running job's first tile must not wait behind code that it does not need.
       if (this.cpu.hasStarted) void cacheWorkerFiles();
     });
     $effect(() => () => this.leave());
