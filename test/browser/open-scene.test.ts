@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { expectAccessible } from "../support/axe.ts";
 import { downloadedFrames } from "../support/browser-frames.ts";
-import { button, Lab, openFiles, PATIENCE_MS } from "../support/browser-lab.ts";
+import { eventually } from "../support/browser-job.ts";
+import { button, Lab, openFiles } from "../support/browser-lab.ts";
 import { finishedPreview, viewport } from "../support/browser-preview.ts";
 import { wavingModel } from "../support/waving-model.ts";
-
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** One colour all over, so that any pixel tells which version is on show. */
 const skyOf = (sky, width = 32, height = 18) =>

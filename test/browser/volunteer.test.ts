@@ -3,12 +3,11 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { expectAccessible } from "../support/axe.ts";
 import { expectLoneRender, holdWorkers, openCoordinator, release, startJob } from "../support/browser-job.ts";
-import { SMALL_JOB_PIXELS, untilHeld } from "../support/browser-job.ts";
-import { button, farmLink, Lab, PATIENCE_MS, volunteerRows } from "../support/browser-lab.ts";
+import { eventually, SMALL_JOB_PIXELS, untilHeld } from "../support/browser-job.ts";
+import { button, farmLink, Lab, volunteerRows } from "../support/browser-lab.ts";
 
 const FARM = '<img src="x" alt="">Room 12';
 const NAME = "<b>Back</b> row &amp;";
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 let lab: Lab;
 let coordinator;

@@ -1,7 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { digests, downloadedFrames, framesInNode } from "./browser-frames.ts";
-import { button, farmLink, Lab, openFiles, renderHere } from "./browser-lab.ts";
+import { button, farmLink, Lab, openFiles, PATIENCE_MS, renderHere } from "./browser-lab.ts";
 import { rollingBalls } from "./browser-scenes.ts";
 
 const [WIDTH, HEIGHT, FRAMES] = [128, 96, 8];
@@ -9,6 +9,8 @@ export const SMALL_JOB = {
   "balls.json": rollingBalls({ width: WIDTH, height: HEIGHT, fps: FRAMES, duration: 1, samples: 4 }),
 };
 export const SMALL_JOB_PIXELS = WIDTH * HEIGHT * FRAMES;
+
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** A lab that ends with the test. */
 export async function testLab(serverArguments: string[] = []): Promise<Lab> {
