@@ -32,7 +32,7 @@
   <div class="veil" aria-hidden="true">
     <p>
       <strong class="title">Drop to open</strong>
-      A scene with its files, a folder or a zip. Textures or an .hdr alone join the open scene.
+      A scene with its files, a folder or a zip. Textures, an .hdr or an .exr alone join the open scene.
     </p>
   </div>
 {/if}

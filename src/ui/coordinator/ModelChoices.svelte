@@ -48,7 +48,7 @@
       value={environment ?? "own"}
       onChoose={(chosen: Environment | "own") => draft.reopen({ environment: chosen === "own" ? undefined : chosen })}
     />
-    <FileButton label="Use an .hdr" accept=".hdr" onPick={onFiles} />
+    <FileButton label="Use an .hdr or .exr" accept=".hdr,.exr" onPick={onFiles} />
   </div>
 {/if}
 
@@ -60,6 +60,6 @@
     align-items: end;
   }
   .environment > :global(.button) {
-    padding-block: 0.4rem;
+    padding: 0.4rem 0.2rem;
   }
 </style>

@@ -44,7 +44,7 @@
     {/each}
   </div>
 {:else if !draft.project}
-  <p class="muted">Tabfarm opens glTF, OBJ, miniRT, JSON and TypeScript scenes, and its own exported jobs.</p>
+  <p class="muted">Tabfarm opens glTF, OBJ, STL, PLY, miniRT, JSON and TypeScript scenes, and its own exported jobs.</p>
 {/if}
 <div class="columns">
   <NumberField {order} key="width" label="Width" most={LIMITS.frameSidePixels} />

@@ -47,7 +47,7 @@ export class Project {
   storeFault = $state<string>();
   /** Whether a save elsewhere has just taken the place of edits made here. */
   wasOvertaken = $state(false);
-  /** The .hdr among its files. */
+  /** The .hdr or .exr among its files. */
   panorama = $state<string>();
 
   readonly texts: Texts = $derived(new Map([...this.#originals, ...this.edits]));
