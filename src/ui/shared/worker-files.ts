@@ -1,7 +1,6 @@
 // Each job starts new workers, which fetch their code. From the browser's cache they can do so while the server is down.
 const RETRY_MS = 3000;
 
-let names: string[] | undefined;
 let caching: Promise<boolean> | undefined;
 
 /** Throws if trying later could help. A file that the server does not have will not come. */
@@ -12,10 +11,11 @@ async function fetchWhole(address: string): Promise<Blob | undefined> {
 }
 
 async function fetchAll(): Promise<void> {
-  const list = names ? undefined : await fetchWhole("worker-files.json");
+  // The browser asks the server for this each time, so it also tells whether files that it leaves out can be had.
+  const list = await fetchWhole("worker-files.json");
   // A development server answers with its page.
-  if (list?.type.includes("json")) names = JSON.parse(await list.text()) as string[];
-  await Promise.all((names ?? []).map(fetchWhole));
+  if (!list?.type.includes("json")) return;
+  await Promise.all((JSON.parse(await list.text()) as string[]).map(fetchWhole));
 }
 
 async function fetchUntilDone(): Promise<boolean> {
@@ -29,7 +29,7 @@ async function fetchUntilDone(): Promise<boolean> {
   }
 }
 
-/** Brings all of the tracer's code into the browser's cache, and tells whether it had to wait for the server. */
+/** Brings the tracer's code into the browser's cache, and tells whether it had to wait for the server. */
 export function cacheWorkerFiles(): Promise<boolean> {
   return (caching ??= fetchUntilDone().finally(() => (caching = undefined)));
 }
