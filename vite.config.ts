@@ -4,7 +4,7 @@ import { build, defineConfig, normalizePath, type InlineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { authorLibrary } from "./scripts/author-library.ts";
 import { blenderAddon } from "./scripts/blender-addon.ts";
-import { imageLibraries } from "./scripts/image-libraries.ts";
+import { imageLibraries, workerChunkName } from "./scripts/image-libraries.ts";
 import { kernelVersion } from "./scripts/kernel-version.ts";
 import { withoutAdapter } from "./scripts/without-adapter.ts";
 import { workerFiles } from "./scripts/worker-files.ts";
@@ -20,7 +20,11 @@ const treeshake = {
 const common = {
   base: "./",
   define: { KERNEL_VERSION: JSON.stringify(kernelVersion()) },
-  worker: { format: "es", plugins: () => [authorLibrary(), imageLibraries()], rolldownOptions: { treeshake } },
+  worker: {
+    format: "es",
+    plugins: () => [authorLibrary(), imageLibraries()],
+    rolldownOptions: { treeshake, output: { chunkFileNames: workerChunkName } },
+  },
 } satisfies InlineConfig;
 const output = { outDir: "dist/app", target: "es2023" };
 

@@ -22,12 +22,10 @@ async function expectPanelsAsByCommand(page, finished) {
   expect(digests(await downloadedFrames(page))).toEqual(digests([(await decodeImage(read("out.png"))).rgba]));
 }
 
-test("a volunteer's job waits only for the decoders that its scene needs, and gives the command's bytes", async () => {
+test("a volunteer fetches the rarer decoders only for a scene that needs them, and gives the command's bytes", async () => {
   const lab = await testLab();
   const coordinator = await openCoordinator(lab);
   const volunteer = await lab.browser("volunteer");
-  // Otherwise it would fetch them all in the background.
-  await volunteer.route("**/worker-files.json", (route) => route.fulfill({ json: [] }));
   const fetched = [];
   volunteer.context().on("request", (request) => fetched.push(request.url()));
   const decoders = () => new Set(fetched.join().match(/(bmp|exr|ktx2|tiff)-pixels|\btga\b|basis_transcoder/g));
