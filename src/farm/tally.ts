@@ -26,6 +26,8 @@ export class Tally {
   /** How many frames were stored before the job first ran. */
   framesReused = 0;
   readonly #record: TallyRecord;
+  /** The credits that were taken back from since the last save. */
+  readonly #lowered = new Set<string>();
   #lastMs = 0;
   #savedMs = 0;
   #hasNews = false;
@@ -84,7 +86,7 @@ export class Tally {
     return this.save();
   }
 
-  /** Gives all the credits as they then stand, to be stored in one write with the tile that earned this one. */
+  /** Gives the one credit that changed, to be stored in one write with the tile that earned it. */
   add(nowMs: number, credit: Credit): Credits {
     const { credits, spells } = this.#record;
     const { name, address, pixels } = credit;
@@ -95,7 +97,7 @@ export class Tally {
     const { id, ...owner } = hasRoom ? { id: creditIdOf(credit), name, address } : OTHERS;
     credits.set(id, { ...owner, pixels: pixels + (credits.get(id)?.pixels ?? 0) });
     this.#hasNews = true;
-    return new Map(credits);
+    return new Map([[id, credits.get(id)!]]);
   }
 
   /** For pixels that were not stored after all, or are thrown out. Without `tab`, any of the volunteer's tabs pays. */
@@ -107,6 +109,7 @@ export class Tally {
       const id = creditIdOf(credit);
       if (credit.pixels > owed) credits.set(id, { ...credits.get(id)!, pixels: credit.pixels - owed });
       else credits.delete(id);
+      this.#lowered.add(id);
       owed = Math.max(0, owed - credit.pixels);
       this.#hasNews = true;
     }
@@ -114,6 +117,7 @@ export class Tally {
 
   strikeOff(volunteer: string): void {
     for (const credit of this.credits) if (credit.volunteer === volunteer) this.takeBack(credit);
+    void this.save();
   }
 
   tick(nowMs: number): void {
@@ -126,7 +130,13 @@ export class Tally {
     if (!this.#hasNews) return;
     [this.#hasNews, this.#savedMs] = [false, this.#lastMs];
     this.#writes++;
-    await this.store.putTally(this.job.id, this.#record).catch(() => (this.#hasNews = true));
+    const { credits } = this.#record;
+    const lowered: Credits = new Map([...this.#lowered].map((id) => [id, credits.get(id) ?? { name: "", pixels: 0 }]));
+    this.#lowered.clear();
+    await this.store.putTally(this.job.id, this.#record, lowered).catch(() => {
+      this.#hasNews = true;
+      for (const id of lowered.keys()) this.#lowered.add(id);
+    });
     this.#writes--;
   }
 

@@ -2,9 +2,20 @@ import { areaOf, wholeOf, type Region } from "../../worker/index.ts";
 import { dropFrames, dropWork, type IsSuspect } from "./drop.ts";
 import { isStorageFull } from "./failures.ts";
 import { DATABASE, folderOf, frameFolder, parseSegmentKey, parseTileKey, poseFolder } from "./keys.ts";
+import { creditEntries, creditFolder, parseCreditKey } from "./keys.ts";
 import { keepingIn, segmentKey, tileEntry, tileKey, tilesIn } from "./keys.ts";
 import { neededPoses, unneeded, type JobRecords } from "./needs.ts";
-import type { AudioRecord, Credits, FarmKeys, Job, Plan, Segment, StoredTile, TallyRecord } from "./records.ts";
+import type {
+  AudioRecord,
+  CreditRecord,
+  Credits,
+  FarmKeys,
+  Job,
+  Plan,
+  Segment,
+  StoredTile,
+  TallyRecord,
+} from "./records.ts";
 import { indexedDbShelf, type Shelf } from "./shelf.ts";
 import { WorkQueue } from "./work-queue.ts";
 
@@ -75,7 +86,8 @@ export class FarmStore {
   async restartJob(job: Job, plan: Plan): Promise<void> {
     await this.#drop(async () => {
       const segments = await this.#shelf.keys(`segment/${job.id}/`);
-      await this.#shelf.delete([`tally/${job.id}`, `credits-1/${job.id}`, ...segments]);
+      const credits = await this.#shelf.keys(creditFolder(job.id));
+      await this.#shelf.delete([`tally/${job.id}`, ...credits, ...segments]);
       await this.addJob(job, plan, new Map());
     });
     await this.#sweep();
@@ -85,20 +97,23 @@ export class FarmStore {
     return this.#need(`plan/${jobId}`);
   }
 
-  /** Credits that were stored with a tile are newer than the tally's own. */
+  /** A credit's own record is newer than what the tally says of it. */
   async tally(jobId: string): Promise<TallyRecord | undefined> {
-    const [tally, credits] = await Promise.all([
-      this.#shelf.get<TallyRecord>(`tally/${jobId}`),
-      this.#shelf.get<Credits>(`credits-1/${jobId}`),
-    ]);
-    return tally && { ...tally, credits: credits ?? tally.credits };
+    const tally = await this.#shelf.get<TallyRecord>(`tally/${jobId}`);
+    if (!tally) return undefined;
+    const keys = await this.#shelf.keys(creditFolder(jobId));
+    const newer = await Promise.all(keys.map((key) => this.#shelf.get<CreditRecord>(key)));
+    const credits = new Map(tally.credits);
+    for (const [at, credit] of newer.entries()) {
+      if (credit?.pixels) credits.set(parseCreditKey(keys[at]), credit);
+      else credits.delete(parseCreditKey(keys[at]));
+    }
+    return { ...tally, credits };
   }
 
-  putTally(jobId: string, tally: TallyRecord): Promise<void> {
-    return this.#shelf.write([
-      [`tally/${jobId}`, tally],
-      [`credits-1/${jobId}`, tally.credits],
-    ]);
+  /** `lowered` holds the credits that have changed without a tile. One of no pixels is gone. */
+  putTally(jobId: string, tally: TallyRecord, lowered: Credits): Promise<void> {
+    return this.#shelf.write([[`tally/${jobId}`, tally], ...creditEntries(jobId, lowered)]);
   }
 
   /** What the job's scene was opened from, in whatever form its opener gave it. */
@@ -131,13 +146,13 @@ export class FarmStore {
     return new Map(assets.map((hash, at) => [hash, contents[at]]));
   }
 
-  /** A tile that fills its frame is stored as a finished frame. The job's `credits` commit with the tiles. */
+  /** A tile that fills its frame is stored as a finished frame. The `credits` that they earned commit with the tiles. */
   putTiles(job: Job, plan: Plan, frame: number, tiles: StoredTile[], credits?: Credits): Promise<void> {
     const entries = tiles.map(({ region, tile, maker }): [string, unknown] => {
       const [key, bytes] = tileEntry(frameFolder(plan, frame), { region, tile, maker });
       return [key, areaOf(region) < areaOf(job) ? bytes : [{ region, tile: bytes, maker }]];
     });
-    if (credits) entries.push([`credits-1/${job.id}`, credits]);
+    if (credits) entries.push(...creditEntries(job.id, credits));
     const write = this.#shelf.write(entries);
     this.#tileWrites.add(write);
     return write.finally(() => this.#tileWrites.delete(write));

@@ -2,10 +2,11 @@
  * Keys say what is stored and who made it, so that reopening a job or taking back someone's work reads no pixels.
  *   tile/STILL/POSE/x,y,width,height,MAKER       a tile's bytes
  *   tile/STILL/POSE/0,0,width,height,MAKER,...   a finished frame: a list of its tiles
+ *   credits-1/JOB/ID                             what one tab has traced of a job
  *   segment/JOB/start,end,MAKER,...              an MP4
  */
 import type { Region } from "../../worker/index.ts";
-import type { Plan, Segment, StoredTile } from "./records.ts";
+import type { Credits, Plan, Segment, StoredTile } from "./records.ts";
 
 /** The number is the version of the keys and records. */
 export const DATABASE = "tabfarm-3";
@@ -37,6 +38,13 @@ export const tileEntry = (folder: string, { region, tile, maker }: StoredTile): 
   tileKey(folder, region, [maker]),
   tile.slice(),
 ];
+
+export const creditFolder = (jobId: string): string => `credits-1/${jobId}/`;
+
+export const creditEntries = (jobId: string, credits: Credits): [string, unknown][] =>
+  [...credits].map(([id, credit]) => [creditFolder(jobId) + encodeURIComponent(id), credit]);
+
+export const parseCreditKey = (key: string): string => decodeURIComponent(key.slice(folderOf(key).length));
 
 export const segmentKey = (jobId: string, { start, end, makers }: Segment): string =>
   `segment/${jobId}/${[start, end, ...makers].join()}`;

@@ -1,4 +1,4 @@
-import { folderOf, poseFolder, segmentKey } from "./keys.ts";
+import { creditFolder, folderOf, poseFolder, segmentKey } from "./keys.ts";
 import type { Job, Plan, Segment } from "./records.ts";
 
 export interface JobRecords {
@@ -20,7 +20,8 @@ export function unneeded(keys: string[], jobs: JobRecords[]): string[] {
   const needed = new Set(["farm"]);
   for (const records of jobs) {
     const { job, plan, segments } = records;
-    for (const kind of ["job", "plan", "tally", "credits-1", "source", "audio"]) needed.add(`${kind}/${job.id}`);
+    for (const kind of ["job", "plan", "tally", "source", "audio"]) needed.add(`${kind}/${job.id}`);
+    needed.add(creditFolder(job.id));
     for (const hash of job.assets) needed.add(`asset/${hash}`);
     for (const segment of segments) needed.add(segmentKey(job.id, segment));
     for (const pose of neededPoses(records)) needed.add(poseFolder(plan, pose));

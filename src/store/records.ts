@@ -45,8 +45,15 @@ export interface Plan {
   kept?: Record<string, string>;
 }
 
-/** By volunteer and tab. `address` is that of the page which last earned it. */
-export type Credits = Map<string, { name: string; pixels: number; address?: string }>;
+export interface CreditRecord {
+  name: string;
+  pixels: number;
+  /** That of the page which last earned it. */
+  address?: string;
+}
+
+/** By volunteer and tab. */
+export type Credits = Map<string, CreditRecord>;
 
 /** What `Tally` keeps. */
 export interface TallyRecord {

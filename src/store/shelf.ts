@@ -44,7 +44,7 @@ async function unfiled(value: unknown): Promise<unknown> {
 type Entry = [string, unknown];
 
 const isLooseTile = ([key, value]: Entry): boolean => key.startsWith("tile/") && value instanceof Uint8Array;
-/** They come with each tile, and of those that share a transaction only the last are written. */
+/** One comes with each tile, and of a tab's that share a transaction only the last is written. */
 const isCredits = ([key]: Entry): boolean => key.startsWith("credits-1/");
 
 /**

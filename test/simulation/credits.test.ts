@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { ballScene, World } from "./world.ts";
 
 const SCENE = ballScene({ width: 128, height: 128, duration: 20 });
@@ -63,4 +63,18 @@ test("tabs of one browser have a credit each, which outlasts their reloads and t
   expect([first.tab, second.tab, first.pixels + second.pixels]).toEqual([1, 2, JOB_PIXELS]);
   await world.clock.advance(1000);
   expect(tabs[0].news.progress.own).toBe(first.pixels / JOB_PIXELS);
+});
+
+test("a tile is stored with its own credit alone, and a caught volunteer's stays gone after a reload", async () => {
+  const { world, tabs } = await running({ pixelsPerMs: 2 }, { pixelsPerMs: 2 }, { pixelsPerMs: 2 });
+  const putTiles = vi.spyOn(world.coordinator.options.store, "putTiles");
+  await world.clock.advance(10_000);
+  expect(creditsIn(world)).toHaveLength(3);
+  tabs[0].lie = "black";
+  await world.finish();
+  expect(new Set(putTiles.mock.calls.map((call) => call.at(-1).size))).toEqual(new Set([1]));
+  world.killCoordinator();
+  await world.openCoordinator();
+  expect(new Set(creditsIn(world).map(({ volunteer }) => volunteer))).toEqual(new Set([tabs[1].id, tabs[2].id]));
+  expect(totalIn(world)).toBe(JOB_PIXELS);
 });
