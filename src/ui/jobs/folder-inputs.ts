@@ -1,7 +1,8 @@
 // What a folder was queued from, kept until each of its scenes is opened, so that queuing goes on after a reload.
-import { createStore, del, get, keys, set } from "idb-keyval";
+import { del, get, keys, set } from "idb-keyval";
 import { FILE_LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../scene/index.ts";
+import { openStore } from "../../store/transactions.ts";
 import { sizeOf, type PickedFile } from "../coordinator/picked-files.ts";
 
 export interface FolderInput {
@@ -10,7 +11,7 @@ export interface FolderInput {
   settings: Partial<Settings>;
 }
 
-const INPUTS = createStore("tabfarm-folder-inputs", "inputs");
+const INPUTS = openStore("tabfarm-folder-inputs", "inputs");
 
 /** One that is too large or finds no room is not kept, since its jobs need the room more. */
 export async function keepInput(folderId: string, input: FolderInput): Promise<void> {
