@@ -11,7 +11,7 @@ const MIN_LIT_LEVEL = 0.08;
  * Of the surfaces in view. An author who gives both a camera and lamps may well want most of the picture dark. Emission
  * that is no brighter than white is seldom meant to light anything but itself.
  */
-const MIN_LIT_SHARE = { withCameraAndLamps: 0.03, withLights: 0.3, withGlowAlone: 0.85 };
+const MIN_LIT_SHARE = { withCameraAndLamps: 0.03, withLights: 0.3, withGlowAlone: 0.95 };
 /** Lights may fade in or out, so an animation is measured at these shares of its length. */
 const METERED_TIMES = [0.5, 0, 1, 0.25, 0.75];
 

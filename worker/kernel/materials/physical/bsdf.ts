@@ -33,8 +33,6 @@ const NO_ALBEDO: Albedo = { headOn: 0, grazing: 0, sheen: 0 };
 const LEAST_COS = 1e-4;
 /** Highlights are much brighter than their share of the light, so they get more than their share of samples. */
 const GLOSS_BIAS = 2;
-/** Smoother glass loses too little between its facets to show. */
-const MIN_FROSTED_ROUGHNESS = 0.15;
 
 const ifAny = <T>(isPresent: Mask, fallback: T, compute: () => T): T => choose(fallback, [[isPresent, compute]]);
 const plus = (a: Reflectance, b: Reflectance): Reflectance => ({
@@ -59,7 +57,7 @@ export class Bsdf {
     const { normal, color, metallic, roughness, transmission, scattered, sheen } = layers;
     const glass = gt(mul(transmission, scattered), 0);
     const gloss = or(gt(layers.grazing, 0), gt(metallic, 0), gt(transmission, 0));
-    const frost = and(glass, gt(roughness, MIN_FROSTED_ROUGHNESS));
+    const frost = and(glass, layers.isFrosted);
     this.has = { gloss, glass, frost, coat: gt(layers.clearcoat, 0), sheen: gt(largest(sheen), 0) };
     const cos = (this.cosOut = max(LEAST_COS, dot(normal, outgoing)));
     this.outward = {

@@ -40,6 +40,8 @@ export interface Layers {
   /** The share of `transmission` that is left to the BSDF: rays go through a clear sheet without asking it. */
   scattered: Float;
   isThin: Mask;
+  /** Whether it is glass so rough that light meets several of its facets. */
+  isFrosted: Mask;
   /** The refractive index beyond the surface over that on this side. */
   ratio: Float;
   clearcoat: Float;
@@ -114,6 +116,7 @@ export function layersAt(
     transmission,
     scattered: select(own.isClearSheet, 0, 1),
     isThin: own.isThin,
+    isFrosted: own.isFrosted,
     ratio: transmission === 0 ? 1 : select(or(hit.isFront, own.isThin), own.ior, div(1, own.ior)),
     clearcoat,
     clearcoatRoughness: blurred(clearcoatRoughness),

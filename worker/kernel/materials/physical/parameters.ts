@@ -4,6 +4,8 @@ import type { PosedMaterial } from "../material.ts";
 
 /** Thin glass that is smoother than this lets rays straight through, shadow rays included. */
 const CLEAR_ROUGHNESS = 0.05;
+/** Smoother glass loses too little light between its facets to show. */
+const MIN_FROSTED_ROUGHNESS = 0.15;
 
 export type PhysicalRow = {
   metallic: number;
@@ -15,6 +17,7 @@ export type PhysicalRow = {
   ior: number;
   isThin: boolean;
   isClearSheet: boolean;
+  isFrosted: boolean;
   clearcoat: number;
   clearcoatRoughness: number;
   sheen: Vector;
@@ -27,6 +30,9 @@ type Material = PosedMaterial | undefined;
 /** Judged on the resting pose, where an animated number is NaN and so may be anything. */
 export const isClearSheet = (material: Material): boolean =>
   material?.type === "physical" && material.thin && material.transmission !== 0 && material.roughness < CLEAR_ROUGHNESS;
+
+const isFrosted = (material: Material): boolean =>
+  material?.type === "physical" && material.transmission !== 0 && !(material.roughness < MIN_FROSTED_ROUGHNESS);
 
 /** A mesh's vertex colours may have alpha too. */
 export const isSeeThrough = (material: Material): boolean =>
@@ -66,6 +72,7 @@ export function physicalRow(written: PosedMaterial<"physical">, resting: PosedMa
     ior: Math.max(1.002, ior),
     isThin: material.thin,
     isClearSheet: isClearSheet(resting),
+    isFrosted: isFrosted(resting),
     clearcoat: asShare(material.clearcoat),
     clearcoatRoughness: asShare(material.clearcoatRoughness),
     sheen: material.sheen.map(asShare) as Vector,
