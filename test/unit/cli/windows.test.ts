@@ -57,8 +57,9 @@ test.each(["\\\\nas\\share\\scenes", "//nas/share", "\\\\?\\D:\\scenes", "D:\\sc
       return statsOf(win32.resolve(path) === texture);
     };
     const realpathSync = (path) => statSync(path) && win32.resolve(path);
+    const existsSync = (path) => asked.push(path) && win32.resolve(path) === texture;
     const { Disk } = await onWindows("../../../src/cli/disk.ts", {
-      "node:fs": { statSync, realpathSync, readFileSync: () => Uint8Array.of(7) },
+      "node:fs": { statSync, existsSync, realpathSync, readFileSync: () => Uint8Array.of(7) },
     });
     const { findSideFile } = await import("../../../src/formats/side-files.ts");
     const { normalPath } = await import("../../../src/formats/paths.ts");
