@@ -7,7 +7,7 @@ import { foldersAround, orUnreadable, sharedFolder, textIn } from "./files.ts";
 const ASSET_FOLDER =
   /(^|\/)(tex|textures?|images?|imgs?|maps?|assets?|res|resources|materials?|models?|meshes|fonts?|hdri?s?|sky|env|shared|common|lib|data)\/$/i;
 /** A model names its files near its start. */
-const MAX_SEARCHED_BYTES = 2 ** 22;
+const MAX_SEARCHED_BYTES = 4 * 1024 * 1024;
 
 interface Place {
   file: InputFile;
