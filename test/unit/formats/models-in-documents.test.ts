@@ -80,7 +80,7 @@ test("a document may name a mesh file and an .hdr sky", async () => {
 
 test.each([
   [filesFor([model({ file: "lost.glb" })]), /^s\/a.json:\d+: \$.objects\[0\].file: "lost.glb": is missing/],
-  [filesFor([model({ file: "a.json" })]), /must end in .glb, .gltf or .obj/],
+  [filesFor([model({ file: "a.json" })]), /must end in .glb, .gltf, .obj, .stl or .ply/],
   [filesFor([model({ clip: "Fly" })]), /^s\/parts\/m.glb: no clip is named "Fly"/],
   [filesFor([model()], { settings: {} }), /needs "path" as settings.integrator/],
 ])("fault %# is named", async (files, fault) => {
