@@ -3,16 +3,12 @@ import { expectLoneRender, openCoordinator, openVolunteer, startJob, testLab } f
 import { button, farmLink, volunteerRows } from "../support/browser-lab.ts";
 import { rollingBalls } from "../support/browser-scenes.ts";
 
+/** Checks take samples, so the sky changes too: a wrong frame then shows wherever they fall. */
 const DENOISED = {
-  "balls.json": rollingBalls({
-    width: 96,
-    height: 64,
-    fps: 4,
-    duration: 1,
-    samples: 4,
-    integrator: "path",
-    denoise: true,
-  }),
+  "balls.json": {
+    ...rollingBalls({ width: 96, height: 64, fps: 4, duration: 1, samples: 4, denoise: true }),
+    sky: { keyframes: [0, 1].map((time) => ({ time, value: 0.2 + 0.6 * time })) },
+  },
 };
 
 /** Runs in a volunteer's page, whose workers then trace the wrong frames. */
