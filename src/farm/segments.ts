@@ -1,6 +1,6 @@
 import { inOrder, range } from "../output/frames.ts";
 import type { Part } from "../output/segmented.ts";
-import type { FarmStore, Job, Segment } from "../store/index.ts";
+import { isStorageFull, type FarmStore, type Job, type Segment } from "../store/index.ts";
 import { framesPerSegment } from "./plan.ts";
 
 export interface Stretch {
@@ -63,16 +63,25 @@ export class Segmenter {
     readonly tools: VideoTools,
   ) {}
 
-  /** Encodes and stores the first missing segment whose frames are all settled. False if there is none. */
+  /**
+   * Encodes and stores the first missing segment whose frames are all settled. False if there is none. If it
+   * finds no room, the next is tried, which may share fewer of its frames and so free more.
+   */
   async encodeNext(isSettled: (frame: number) => boolean): Promise<boolean> {
     const { store, job } = this;
-    const stored = new Set((await store.segments(job.id)).map(({ start }) => start));
-    const stretch = nextStretch(job, stored, isSettled);
-    if (!stretch) return false;
-    const { drops } = store;
-    const { video, makers } = await this.tools.encode(range(stretch.start, stretch.end));
-    await store.putSegment(job.id, { ...stretch, makers }, video, drops);
-    return true;
+    const passed = new Set((await store.segments(job.id)).map(({ start }) => start));
+    for (let stretch = nextStretch(job, passed, isSettled); stretch;) {
+      const { drops } = store;
+      const { video, makers } = await this.tools.encode(range(stretch.start, stretch.end));
+      try {
+        await store.putSegment(job.id, { ...stretch, makers }, video, drops);
+        return true;
+      } catch (error) {
+        stretch = nextStretch(job, passed.add(stretch.start), isSettled);
+        if (!stretch || !isStorageFull(error)) throw error;
+      }
+    }
+    return false;
   }
 
   /** The whole video, from the segments that are stored and those that it encodes. */

@@ -26,6 +26,8 @@ export type { Credits, FarmKeys, IsSuspect, Job, Plan, Segment, Shelf, StoredTil
 /** Chromium frees a deleted frame's room only once the encoder's thread lets go of it, which can take 10 seconds. */
 export const MAX_FREEING_MS = 20_000;
 const FREEING_POLL_MS = 250;
+/** Frames that others share stay, and fewer than this share of a segment's own would not make room for it. */
+const MIN_FREED_SHARE = 0.25;
 
 /** Everything that a coordinator keeps. */
 export class FarmStore {
@@ -247,9 +249,14 @@ export class FarmStore {
       const replaced = (await this.#shelf.keys(`segment/${jobId}/${segment.start},`)).filter((old) => old !== key);
       const entries: [string, unknown][] = [[key, video]];
       if (this.#keepingOnlyVideo.has(jobId)) entries.push([`job/${jobId}`, job]);
-      await this.#shelf.write(entries).catch((error: unknown) => {
+      await this.#shelf.write(entries).catch(async (error: unknown) => {
         if (!isStorageFull(error) || !job.keepsOnlyVideo || !this.#onFramesLost.has(jobId)) throw error;
-        return this.#writeInPlaceOfFrames(jobId, segment, entries);
+        const freed = await this.#unneededKeys([], (records) =>
+          records.job.id === jobId ? { ...records, segments: [...records.segments, segment] } : records,
+        );
+        if (freed.length < MIN_FREED_SHARE * (segment.end - segment.start)) throw error;
+        await this.#shelf.delete(freed);
+        await this.#writeOnceFreed(jobId, entries);
       });
       if (replaced.length > 0) await this.#shelf.delete(replaced);
       return job;
@@ -281,10 +288,7 @@ export class FarmStore {
     return this.#sweep(jobIds);
   }
 
-  async #writeInPlaceOfFrames(jobId: string, segment: Segment, entries: [string, unknown][]): Promise<void> {
-    await this.#deleteUnneeded([], (records) =>
-      records.job.id === jobId ? { ...records, segments: [...records.segments, segment] } : records,
-    );
+  async #writeOnceFreed(jobId: string, entries: [string, unknown][]): Promise<void> {
     for (let waitedMs = 0; ; waitedMs += FREEING_POLL_MS) {
       try {
         return await this.#shelf.write(entries);
@@ -299,16 +303,16 @@ export class FarmStore {
   }
 
   #sweep(goneIds: string[] = []): Promise<void> {
-    return this.#changes.run(() => this.#deleteUnneeded(goneIds));
+    return this.#changes.run(async () => this.#shelf.delete(await this.#unneededKeys(goneIds)));
   }
 
-  /** Deletes what no job needs, were some of them gone and the others what `asIf` makes of them. */
-  async #deleteUnneeded(goneIds: string[], asIf = (records: JobRecords): JobRecords => records): Promise<void> {
+  /** What no job needs, were some of them gone and the others what `asIf` makes of them. */
+  async #unneededKeys(goneIds: string[], asIf = (records: JobRecords): JobRecords => records): Promise<string[]> {
     // Listed before the jobs are, so that whatever is added meanwhile is either unlisted or needed.
     const keys = await this.#shelf.keys("");
     const staying = (await this.jobs()).filter(({ id }) => !goneIds.includes(id));
     const jobs = await Promise.all(staying.map((job) => this.#recordsOf(job)));
-    await this.#shelf.delete(unneeded(keys, jobs.map(asIf)));
+    return unneeded(keys, jobs.map(asIf));
   }
 
   #drop<Result>(deletion: (jobs: JobRecords[]) => Promise<Result>): Promise<Result> {

@@ -143,3 +143,21 @@ test("no more frames are opened than the bound", async () => {
   for (let asked = 0; asked < missing.size; asked++) attended.add(backlog.nextFrame(attended));
   expect(attended.size).toBe(MOST_OPEN_FRAMES);
 });
+
+test("in a full store, a segment whose frames later ones share gives way to one that frees room", async () => {
+  const desk = await new Desk().open();
+  const { job, plan } = await desk.submit(360, { keepsOnlyVideo: true });
+  // The motion repeats, so that the last segment needs all the frames of the first.
+  const poses = plan.poses.map((_, frame) => plan.poses[frame % 240]);
+  await desk.store.addJob(job, { ...plan, poses }, new Map());
+  const ledger = await desk.ledger();
+  for (let frame = 0; frame < 240; frame++) await putFrame(ledger, frame, 1);
+  desk.onChange = (kind) => {
+    if (kind === "write" && desk.keys("tile/").length >= 240) throw new DOMException("", "QuotaExceededError");
+  };
+  const losses = [];
+  desk.store.allowEarlyFreeing(job.id, (error) => losses.push(error));
+  while (await segmenterOf(ledger).encodeNext(() => true));
+  expect((await desk.store.segments(job.id)).map(({ start }) => start)).toEqual([0, 120, 240]);
+  expect([losses, desk.keys("tile/")]).toEqual([[], []]);
+});
