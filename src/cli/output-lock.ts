@@ -16,6 +16,7 @@ import {
 } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { note } from "./events.ts";
 import { codeOf } from "./messages.ts";
 import { removeAtExit } from "./temporary.ts";
@@ -42,8 +43,6 @@ interface Lock extends Holder {
 }
 
 export class OutputInUseError extends Error {}
-
-const sleep = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms));
 
 function orNothing<Result>(read: () => Result): Result | undefined {
   try {
