@@ -8,6 +8,14 @@ import { shiftRight, type Uint } from "./uints.ts";
 /** The same number four times. */
 export const of = (x: Float): Float => compute("quad", "float", [operand(x, "float")], "quad");
 
+export const ofFour = (elements: readonly Float[]): Float =>
+  compute(
+    "quad",
+    "float",
+    elements.map((element) => operand(element, "float")),
+    "quad",
+  );
+
 export const ofUint = (x: Uint): Uint => compute("quad", "uint", [operand(x, "uint")], "quad");
 
 /** Bit 8n is set where element n holds. */

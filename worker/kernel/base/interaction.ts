@@ -1,4 +1,5 @@
-import { along, neg, ZERO, type Float, type Mask, type Uint, type Vec3 } from "../../lanes/index.ts";
+import { along, neg, uintVariable, variable, ZERO } from "../../lanes/index.ts";
+import type { Float, Mask, Uint, Variable, Vec3 } from "../../lanes/index.ts";
 import type { Entry } from "../data/table.ts";
 import type { PathState } from "./path-state.ts";
 
@@ -27,6 +28,28 @@ export interface ResolvedHit {
   /** sRGB-encoded, and premultiplied by `opacity`. */
   color: Vec3;
   opacity: Float;
+}
+
+/** Keeps an intersection from one iteration of a loop to the next. */
+export class IntersectionVariable {
+  private readonly primitive = uintVariable(0);
+  private readonly triangle = uintVariable(0);
+  private readonly floats: Variable<Pick<Intersection, "distance" | "resolved">>;
+
+  constructor(isResolved: boolean) {
+    const resolved = { normal: ZERO, epsilon: 0, color: ZERO, opacity: 0 };
+    this.floats = variable({ distance: 0, ...(isResolved && { resolved }) });
+  }
+
+  get value(): Intersection {
+    return { ...this.floats.value, primitive: this.primitive.value, triangle: this.triangle.value };
+  }
+
+  set value(next: Intersection) {
+    this.floats.value = next;
+    this.primitive.value = next.primitive;
+    this.triangle.value = next.triangle;
+  }
 }
 
 /** All that shading knows of a point on a surface. */

@@ -1,17 +1,5 @@
-import {
-  add,
-  and,
-  ge,
-  le,
-  loop,
-  not,
-  or,
-  select,
-  uintVariable,
-  variable,
-  when,
-  type Float,
-} from "../../lanes/index.ts";
+import { add, and, ge, gt, le, loop, lt, not, or, packet, select, sharedVariable } from "../../lanes/index.ts";
+import { uintVariable, variable, when, type Float } from "../../lanes/index.ts";
 import type { Pair, Sampler } from "../base/sampler.ts";
 import { regionTest } from "../cameras/region.ts";
 import type { Assets } from "../data/assets.ts";
@@ -23,9 +11,14 @@ import { SobolSampler } from "../samplers/sobol-sampler.ts";
 import type { World } from "../world.ts";
 import { PathIntegrator } from "./path.ts";
 
+/** More than one wait fills few more lanes, and costs as much as that saves. */
+const MAX_WAITS = 1;
+
 /**
  * The path tracer's main loop, one ray for each iteration. A lane whose path ends starts its next sample or its next
- * pixel at once, without waiting for the other lanes. Each pixel still adds its samples in order.
+ * pixel at once, without waiting for the other lanes. Shading costs as much for one lane as for all, so while some ray
+ * has hit nothing, the other lanes hold their hits until its next ray is traced. Each pixel still adds its samples in
+ * order.
  */
 export function renderPaths(world: World, assets: Assets, film: Film, firstPixel: Float): void {
   const { camera } = world;
@@ -40,6 +33,8 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
   const seed = uintVariable(0);
   const sample = variable(0);
   const vertex = variable(0);
+  const hasHit = variable(false);
+  const waited = sharedVariable(0);
 
   /** Skips the pixels that converged in an earlier launch. */
   function resumePixel(): void {
@@ -81,12 +76,26 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
     });
   }
 
+  function trace(): void {
+    when(integrator.hasEnded, startSample);
+    integrator.trace(vertex.value);
+    hasHit.value = not(integrator.hasEnded);
+  }
+
+  function shade(): void {
+    integrator.shade(vertex.value, sampler.samples(seed.value, sample.value, vertex.value));
+    vertex.value = add(vertex.value, 1);
+    hasHit.value = false;
+  }
+
   startPixel();
   loop((exitIf) => {
     exitIf(film.isPastEnd(pixel.value));
-    when(integrator.hasEnded, startSample);
-    integrator.advance(vertex.value, () => sampler.samples(seed.value, sample.value, vertex.value));
-    vertex.value = add(vertex.value, 1);
+    when(not(hasHit.value), trace);
+    const hasIdleLane = gt(packet.max(select(hasHit.value, 0, 1)), 0);
+    const waits = and(hasIdleLane, lt(waited.value, MAX_WAITS));
+    waited.value = select(waits, add(waited.value, 1), 0);
+    when(and(hasHit.value, not(waits)), shade);
     when(integrator.hasEnded, endSample);
   });
 }

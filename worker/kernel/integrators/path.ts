@@ -4,7 +4,8 @@ import { not, ONE, or, procedure, select, sub, unit, variable, when, ZERO } from
 import type { Float, Mask, Symbolic, Vec3 } from "../../lanes/index.ts";
 import { intersectorOf, type Intersect } from "../aggregates/crossings.ts";
 import { DELTA_PDF, NO_SAMPLE } from "../base/bsdf.ts";
-import { offsetAbove, offsetBelow, type Intersection, type SurfaceInteraction } from "../base/interaction.ts";
+import { IntersectionVariable, offsetAbove, offsetBelow } from "../base/interaction.ts";
+import type { Intersection, SurfaceInteraction } from "../base/interaction.ts";
 import type { Media } from "../base/medium.ts";
 import { lightSampleFrom } from "../base/path-state.ts";
 import { FAR, type Ray } from "../base/ray.ts";
@@ -50,6 +51,7 @@ export class PathIntegrator {
   private readonly intersect: Intersect;
   private readonly path = variable<Path>(cameraPath({ origin: ZERO, direction: ZERO }, FAR, ONE));
   private readonly isAlive = variable(false);
+  private readonly intersection: IntersectionVariable;
 
   constructor(
     private readonly world: World,
@@ -59,6 +61,7 @@ export class PathIntegrator {
     const { data, geometry, materials, environment, deltaLights, lamps } = world;
     const emitters = [new ShapeLights(world), new MeshLights(world, assets)];
     this.lights = new LightSampler(data, [environment, deltaLights, ...emitters, lamps]);
+    this.intersection = new IntersectionVariable(!!geometry.drawings);
     this.media = absorbingMedia(materials.properties);
     // Shadow rays through see-through surfaces need closest hits too, and a procedure keeps that to one copy.
     this.intersect = materials.mayPassLight ? procedure(intersectorOf(geometry)) : intersectorOf(geometry);
@@ -74,11 +77,10 @@ export class PathIntegrator {
     if (overlay.radiance !== ZERO) this.accumulator.addRadiance(overlay.radiance, { isNoiseFree: true });
   }
 
-  /** Traces the ray that ends at the path's `vertex`, counted from 1. */
-  advance(vertex: Float, samples: () => VertexSamples): void {
-    const { data, geometry, camera, observer } = this.world;
+  /** Traces the ray that ends at the path's `vertex`, counted from 1. A path that hits nothing ends. */
+  trace(vertex: Float): void {
+    const { geometry, observer } = this.world;
     const path = this.currentPath();
-    this.isAlive.value = false;
 
     // Find the closest hit, and add the lamps on the way to it.
     const { origin, direction, after, reach } = path;
@@ -86,24 +88,33 @@ export class PathIntegrator {
     const found = this.intersect({ ray: { ...ray, after }, tMax: reach });
     const isHit = geometry.isHit(found, reach);
     const intersection = reach === FAR ? found : { ...found, distance: select(isHit, found.distance, FAR) };
-    const distance = sub(intersection.distance, after);
     observer?.ray(
       { ...ray, origin: along(ray.origin, ray.direction, after) },
-      { ...intersection, distance },
+      { ...intersection, distance: sub(intersection.distance, after) },
       { depth: sub(vertex, 1), throughput: path.throughput, isSpecular: ge(path.scattered.pdf, MIN_SPECULAR_PDF) },
     );
     const addLamp = this.addEmission.bind(this, path);
     this.lights.alongRay(path.receiver, { ...ray, after }, intersection.distance, path.state, addLamp, reach);
 
-    const onHit = (): void => {
-      // Attenuate the throughput by the medium on the way.
-      const throughput = mul(path.throughput, this.media.transmittance(path.medium, distance));
-      const length = add(path.length, distance);
-      const local = geometry.hit(ray, intersection, camera.footprint(length));
-      const hit = { ...local, distance: add(path.moved, local.distance), path: path.state };
-      this.interact({ ...path, throughput, length }, intersection, hit, samples());
-    };
-    when(isHit, onHit, () => this.escape(path));
+    this.intersection.value = intersection;
+    this.isAlive.value = isHit;
+    when(not(isHit), () => this.escape(path));
+  }
+
+  /** Shades the hit that `trace` found, which gives the path its next ray or ends it. */
+  shade(vertex: Float, samples: VertexSamples): void {
+    const { data, geometry, camera } = this.world;
+    const path = this.currentPath();
+    const intersection = this.intersection.value;
+    this.isAlive.value = false;
+
+    // Attenuate the throughput by the medium on the way.
+    const distance = sub(intersection.distance, path.after);
+    const throughput = mul(path.throughput, this.media.transmittance(path.medium, distance));
+    const length = add(path.length, distance);
+    const local = geometry.hit(path, intersection, camera.footprint(length));
+    const hit = { ...local, distance: add(path.moved, local.distance), path: path.state };
+    this.interact({ ...path, throughput, length }, intersection, hit, samples);
     this.isAlive.setIf(ge(vertex, MAX_VERTICES + (data.settings.transparentBounces ?? 0)), false);
   }
 

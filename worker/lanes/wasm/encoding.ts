@@ -79,6 +79,7 @@ export const v128 = {
   splatF32: simd(19),
   extractI32: (lane: number): Bytes => [...simd(27), lane],
   extractF32: (lane: number): Bytes => [...simd(31), lane],
+  replaceF32: (lane: number): Bytes => [...simd(32), lane],
   and: simd(78),
   andNot: simd(79),
   or: simd(80),

@@ -112,7 +112,10 @@ export function emitOperation(out: Assembler, { operation, args, result }: State
     case "invocation":
       return out.write(v128.constant(Uint32Array.from({ length: LANES }, (_, lane) => out.group * LANES + lane)));
     case "quad":
-      return out.push(args[0], true);
+      return args.forEach((element, index) => {
+        out.push(element, index === 0);
+        if (index > 0) out.write(v128.replaceF32(index));
+      });
     case "any":
       out.push(args[0], true);
       return out.write(v128.anyTrue);

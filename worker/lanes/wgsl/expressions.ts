@@ -67,7 +67,7 @@ export function computation({ operation, args, result }: StatementOf<"compute">)
     case "packetMin":
       return expression(args[0]);
     case "quad":
-      return quad();
+      return args.length === 1 ? quad() : `vec4(${args.map((element) => expression(element)).join(", ")})`;
     case "any":
       return `any(${quad()})`;
     case "maskBits":

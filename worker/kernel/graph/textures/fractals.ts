@@ -1,8 +1,8 @@
 // Sums of octaves of noise (Musgrave, in Texturing and Modeling, 2002, chapter 16).
-import { abs, add, div, floor, le, min, mix, mul, saturate, square, sub, variable } from "../../../lanes/index.ts";
-import type { Float, Mask } from "../../../lanes/index.ts";
-import { eachOctave, type Spectrum } from "./octaves.ts";
-import { perlin } from "./perlin.ts";
+import { abs, add, div, eq, floor, fract, le, min, mix, mul, saturate, square, sub } from "../../../lanes/index.ts";
+import { variable, when, type Float, type Mask } from "../../../lanes/index.ts";
+import { eachOctave, type Octave, type Spectrum } from "./octaves.ts";
+import { perlin, perlinOfFour } from "./perlin.ts";
 import { times, type Point } from "./points.ts";
 import { procedureFor } from "./variants.ts";
 
@@ -69,20 +69,44 @@ const FRACTALS = {
 
 export type FractalType = keyof typeof FRACTALS;
 
-const sumOf = procedureFor(([type]: [FractalType, number], inputs: FractalInputs & { point: Point }): Float => {
+/** With less detail than this, too much of a quad of octaves would go unused. */
+const MIN_DETAIL_IN_QUADS = 5;
+
+/** Gives each octave's noise in turn, and computes it four octaves at a time. */
+function noiseInQuads(point: Point, lacunarity: Float): (octave: Octave) => Float {
+  const queue = variable([0, 0, 0, 0]);
+  return ({ index, frequency }) => {
+    when(eq(fract(mul(index, 1 / 4)), 0), () => {
+      const frequencies = [frequency];
+      while (frequencies.length < 4) frequencies.push(mul(frequencies.at(-1)!, lacunarity));
+      queue.value = perlinOfFour(point, frequencies);
+    });
+    const [first, ...later] = queue.value;
+    queue.value = [...later, 0];
+    return first;
+  };
+}
+
+type Variant = { type: FractalType; dimensions: number; isInQuads: boolean };
+
+const sumOf = procedureFor(({ type, isInQuads }: Variant, inputs: FractalInputs & { point: Point }): Float => {
   const fractal: Fractal = FRACTALS[type];
   const sum = variable(fractal.start);
   const result = variable(0);
   const detail = fractal.hasWholeOctaves ? floor(inputs.detail) : inputs.detail;
-  eachOctave({ ...inputs, detail }, ({ frequency, amplitude, share }) => {
-    const noise = perlin(times(inputs.point, frequency));
-    const next = fractal.next(sum.value, noise, amplitude, inputs);
+  const noiseOf = isInQuads
+    ? noiseInQuads(inputs.point, inputs.lacunarity)
+    : ({ frequency }: Octave): Float => perlin(times(inputs.point, frequency));
+  eachOctave({ ...inputs, detail }, (octave) => {
+    const next = fractal.next(sum.value, noiseOf(octave), octave.amplitude, inputs);
     sum.value = next;
-    result.value = mix(result.value, fractal.result?.(next) ?? next.value, share);
+    result.value = mix(result.value, fractal.result?.(next) ?? next.value, octave.share);
     return fractal.isDone?.(next);
   });
   return result.value;
 });
 
-export const fractalNoise = (type: FractalType, point: Point, inputs: FractalInputs): Float =>
-  sumOf([type, point.length], { ...inputs, point });
+export function fractalNoise(type: FractalType, point: Point, inputs: FractalInputs): Float {
+  const isInQuads = typeof inputs.detail !== "number" || inputs.detail >= MIN_DETAIL_IN_QUADS;
+  return sumOf({ type, dimensions: point.length, isInQuads }, { ...inputs, point });
+}

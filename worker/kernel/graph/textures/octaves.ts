@@ -12,6 +12,7 @@ export interface Spectrum {
 }
 
 export interface Octave {
+  index: Float;
   frequency: Float;
   amplitude: Float;
   /** It is 1, except in the last octave of a detail that is not whole. */
@@ -24,7 +25,7 @@ export function eachOctave({ detail, roughness, lacunarity }: Spectrum, body: (o
   const state = variable({ index: 0, frequency: 1, amplitude: 1 });
   loop((exitIf) => {
     const { index, frequency, amplitude } = state.value;
-    const isDone = body({ frequency, amplitude, share: min(1, add(sub(last, index), 1)) }) ?? false;
+    const isDone = body({ index, frequency, amplitude, share: min(1, add(sub(last, index), 1)) }) ?? false;
     exitIf(or(isDone, ge(index, last), eq(roughness, 0)));
     state.value = {
       index: add(index, 1),

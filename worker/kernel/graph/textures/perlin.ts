@@ -1,9 +1,9 @@
 // Improved gradient noise (Perlin 2002), with a hash in place of the permutation table.
 import { abs, add, choose, div, floor, ge, isFiniteFloat, max, mix, mul, polynomial } from "../../../lanes/index.ts";
 import type { Float, Mask, Uint } from "../../../lanes/index.ts";
-import { fract, repeat, select, square, sub, trunc, uint, variable } from "../../../lanes/index.ts";
+import { eachLane, fract, quad, repeat, select, square, sub, trunc, uint, variable } from "../../../lanes/index.ts";
 import { lowBitsOfHash } from "./hash.ts";
-import type { Point } from "./points.ts";
+import { times, type Point } from "./points.ts";
 import { procedureFor } from "./variants.ts";
 
 /** For each number of dimensions, Cycles' factor that brings the noise to about −1 to 1. */
@@ -52,7 +52,8 @@ function wrapped(x: Float): Float {
   return select(isFiniteFloat(x), add(rest, select(ge(abs(x), 10 * PERIOD), 0.5, 0)), 0);
 }
 
-const noiseIn = procedureFor((dimensions: number, given: Point): Float => {
+function noiseAt(given: Point): Float {
+  const dimensions = given.length;
   const extent = given.map((part) => abs(part)).reduce((a, b) => max(a, b));
   const point = choose(given, [[ge(extent, PERIOD), () => given.map(wrapped)]]);
   const cell = point.map((part) => uint.fromFloat(floor(part)));
@@ -66,12 +67,25 @@ const noiseIn = procedureFor((dimensions: number, given: Point): Float => {
         offset.with(axis, sub(local[axis], uint.toFloat(side))),
       );
     if (inner.length < UNROLLED_AXES) return mix(sideAt(0), sideAt(1), fade(local[axis]));
-    const sides = variable([0, 0]);
+    const sides = variable([local[axis], local[axis]]);
     repeat(2, (side) => (sides.value = [sides.value[1], sideAt(side)]));
     return mix(sides.value[0], sides.value[1], fade(local[axis]));
   }
   return mul(blend(AXIS_ORDERS[dimensions - 1], cell, local), SCALES[dimensions - 1]);
-});
+}
+
+const noiseIn = procedureFor((_dimensions: number, point: Point): Float => noiseAt(point));
 
 /** From about −1 to 1. */
 export const perlin = (point: Point): Float => noiseIn(point.length, point);
+
+const fourIn = procedureFor((_dimensions: number, input: { point: Point; frequencies: Float[] }): Float[] =>
+  eachLane(input, ({ point, frequencies }) => {
+    const noiseOf = quad.picker(noiseAt(times(point, quad.ofFour(frequencies))));
+    return frequencies.map((_, octave) => noiseOf(octave));
+  }),
+);
+
+/** The noise at four frequencies. They fill a register for each ray, so the lanes of other materials cost nothing. */
+export const perlinOfFour = (point: Point, frequencies: Float[]): Float[] =>
+  fourIn(point.length, { point, frequencies });
