@@ -9,7 +9,7 @@ import type { RenderResult } from "../../platform/node/events.ts";
 import type { SceneOnDisk } from "../../platform/node/files/scene-files.ts";
 import { destinationOf, prepareOutputs, type Destination } from "../../platform/node/output/destination.ts";
 import { encodingFor } from "../../platform/node/output/encoding.ts";
-import type { Checkpoints } from "../../platform/node/output/checkpoints.ts";
+import type { Checkpoints } from "../../engine/resume/checkpoints.ts";
 import type { OverwriteGuard } from "../../platform/node/output/overwrite-guard.ts";
 import { save } from "../../platform/node/output/save.ts";
 import { clearTrailingFrames } from "../../platform/node/output/stale-outputs.ts";

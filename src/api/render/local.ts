@@ -1,15 +1,17 @@
 import { availableParallelism } from "node:os";
 import { areaOf, TRACER_VERSION } from "../../../worker/index.ts";
 import { Engine } from "../../engine/engine.ts";
+import { Checkpoints } from "../../engine/resume/checkpoints.ts";
+import { rowCheckpoints } from "../../engine/resume/row-checkpoints.ts";
 import { raysPerPixel } from "../../engine/stream/cell-layout.ts";
 import { FrameStream } from "../../engine/stream/frame-stream.ts";
 import { traceOnMachine } from "../../engine/stream/local-workers.ts";
 import { systemClock as clock } from "../../farm/clock.ts";
 import { BRIGHTNESS, brightnessOf } from "../../formats/lighting/brightness.ts";
 import { isVideoFormat } from "../../output/video/formats.ts";
-import { counted } from "../../platform/node/messages.ts";
-import { Checkpoints } from "../../platform/node/output/checkpoints.ts";
-import { rowCheckpoints } from "../../platform/node/output/row-checkpoints.ts";
+import { fileHashesOf } from "../../platform/node/files/hashes.ts";
+import { causeOf, counted } from "../../platform/node/messages.ts";
+import { chooseAfterUpdate } from "../../platform/node/output/after-update.ts";
 import { hardwareOf, spareBytesOf } from "../../platform/node/threads/hardware.ts";
 import { inWorkerThread, onThisThread } from "../../platform/node/threads/spawn.ts";
 import { formatBytes, gpuFits, memoryNeed } from "../../runtime/memory.ts";
@@ -57,13 +59,24 @@ function startWorkers(stream: FrameStream, machine: Processors, { scene, reporte
   });
 }
 
+function checkpointsFor(job: RenderJob, { backend = "auto", afterUpdate }: RenderOptions): Checkpoints {
+  const { scene, folder, progress, reporter } = job;
+  return new Checkpoints(folder, {
+    ...job,
+    backend,
+    fileHashes: () => fileHashesOf(scene),
+    keepsOtherTracersFrames: () => chooseAfterUpdate(afterUpdate, folder.path, reporter) === "mix",
+    onNote: reporter.note,
+    onResumed: (count) => progress.addResumed(count * areaOf(scene.document.settings)),
+    onWriteFailed: (error) => reporter.warn(`${folder.path}: ${causeOf(error)}, so no more work is kept for resuming`),
+  });
+}
+
 /** Renders a job on this machine alone, and keeps what an interruption would lose in the output's work folder. */
 export async function renderLocally(job: RenderJob, options: RenderOptions): Promise<{ brightness: number }> {
   const { scene, frames, format, progress, signal } = job;
   const { settings } = scene.document;
-  const onResumed = (count: number): void => progress.addResumed(count * areaOf(settings));
-  const { backend = "auto", afterUpdate } = options;
-  const checkpoints = new Checkpoints(job.folder, { ...job, backend, afterUpdate, onResumed });
+  const checkpoints = checkpointsFor(job, options);
   const machine = await machineFor(job, options);
   signal.throwIfAborted();
   const engine = new Engine({ store: new FarmStore(memoryStore()), clock, tracerVersion: TRACER_VERSION });
@@ -74,7 +87,7 @@ export async function renderLocally(job: RenderJob, options: RenderOptions): Pro
     format,
     threads: machine.hardware.threads,
     tileSide: options.tile,
-    checkpoints: rowCheckpoints(checkpoints, settings, isVideoFormat(job.destination.format)),
+    checkpoints: rowCheckpoints(checkpoints, settings, isVideoFormat(job.destination.format), clock),
     onPixels: (count, isResumed) => (isResumed ? progress.addResumed(count) : progress.advance(count)),
     onFrame(pixels) {
       if (brightness < BRIGHTNESS.lit) brightness = Math.max(brightness, brightnessOf(pixels, format));

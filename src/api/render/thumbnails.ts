@@ -4,7 +4,7 @@ import { hashOfValues } from "../../engine/jobs/frame-keys.ts";
 import type { OpenedScene } from "../../formats/index.ts";
 import { thumbnail } from "../../output/image/contact-sheet.ts";
 import { readFrame, type Frame } from "../../output/frames.ts";
-import { fileHashesOf } from "../../platform/node/output/checkpoints.ts";
+import { fileHashesOf } from "../../platform/node/files/hashes.ts";
 import type { RenderJob } from "./job.ts";
 import type { RenderOptions } from "../types.ts";
 import { checksumOf, type WorkFolder } from "../../platform/node/output/work-folder.ts";

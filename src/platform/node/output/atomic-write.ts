@@ -1,8 +1,7 @@
 import type { Stats } from "node:fs";
 import { chmod, chown, rename, rm, stat, writeFile } from "node:fs/promises";
+import type { Content } from "../../../engine/resume/checkpoint-store.ts";
 import { causeOf, codeOf } from "../messages.ts";
-
-export type Content = Uint8Array | AsyncIterable<Uint8Array>;
 
 /** The errors that Windows gives while a virus scanner, an indexer or a viewer has a file open. */
 const FILE_IN_USE_CODES = ["EPERM", "EACCES", "EBUSY"];

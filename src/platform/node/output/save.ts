@@ -6,11 +6,11 @@ import { isImageFormat } from "../../../output/image/index.ts";
 import type { Destination } from "./destination.ts";
 import type { Encoding } from "./encoding.ts";
 import type { Reporter } from "../reporter.ts";
-import type { Checkpoints } from "./checkpoints.ts";
+import type { Checkpoints } from "../../../engine/resume/checkpoints.ts";
 import { counted, pathRange } from "../messages.ts";
 import type { OverwriteGuard } from "./overwrite-guard.ts";
 import type { ImagePool } from "../threads/image-pool.ts";
-import type { Content } from "./atomic-write.ts";
+import type { Content } from "../../../engine/resume/checkpoint-store.ts";
 import type { WorkFolder } from "./work-folder.ts";
 
 const ZIPPED_FORMAT = "png";

@@ -6,25 +6,21 @@
  * Names alone say what is there, and a checkpoint that was cut short fails its checksum. So there is no index,
  * and processes on any number of machines may share the folder. Each deletes only the files of its own frames.
  */
-import { createReadStream, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { createReadStream, mkdirSync, openAsBlob, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { mkdir, readFile, rm, statfs, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { crc32 } from "node:zlib";
+import { promisify } from "node:util";
+import { crc32, deflateRaw, inflateRaw } from "node:zlib";
+import type { Checkpoint, CheckpointStore, Content } from "../../../engine/resume/checkpoint-store.ts";
 import { isFolder, tryOrUndefined } from "../files/try-fs.ts";
 import { causeOf, codeOf } from "../messages.ts";
 import type { CallContext } from "../reporter.ts";
 import { OutputInUseError, OutputLock } from "./output-lock.ts";
-import { writeAtomically, type Content } from "./atomic-write.ts";
+import { writeAtomically } from "./atomic-write.ts";
 
 /** A write is retried, since another process deletes the folder whenever it finds it empty. */
 const MAX_ATTEMPTS = 5;
-
-export interface Checkpoint {
-  frame: number;
-  key: string;
-  kind: string;
-  checksum: string;
-}
+const ZLIB_CHUNK_BYTES = 1 << 20;
 
 export async function checksumOf(content: Content): Promise<string> {
   let length = 0;
@@ -36,13 +32,12 @@ export async function checksumOf(content: Content): Promise<string> {
   return `${length}-${sum}`;
 }
 
-export const bytesIn = ({ checksum }: Checkpoint): number => parseInt(checksum);
-
 const nameOf = ({ frame, key, kind, checksum }: Checkpoint): string => [frame, key, kind, checksum].join(".");
 
 const isMissing = (error: unknown): boolean => codeOf((error as Error).cause ?? error) === "ENOENT";
 
-export class WorkFolder {
+export class WorkFolder implements CheckpointStore {
+  readonly checksumOf = checksumOf;
   /** The checkpoints that were there at the start, by frame. */
   readonly #found = new Map<number, Checkpoint[]>();
   readonly #writes = new Set<Promise<void>>();
@@ -89,14 +84,25 @@ export class WorkFolder {
     return this.#found.get(frame) ?? [];
   }
 
-  /** Undefined if it is gone or damaged. */
   async read(checkpoint: Checkpoint): Promise<Uint8Array | undefined> {
     const bytes = await readFile(this.pathOf(checkpoint)).catch(() => undefined);
     return bytes && (await checksumOf(bytes)) === checkpoint.checksum ? bytes : undefined;
   }
 
-  /** `path` is for a checkpoint that holds only the checksum of a file elsewhere. */
-  async isIntact(checkpoint: Checkpoint, path = this.pathOf(checkpoint)): Promise<boolean> {
+  async open(checkpoint: Checkpoint): Promise<Blob | undefined> {
+    const path = this.pathOf(checkpoint);
+    return (await this.isIntact(checkpoint, path)) ? openAsBlob(path) : undefined;
+  }
+
+  deflate(bytes: Uint8Array, level: number): Promise<Uint8Array> {
+    return promisify(deflateRaw)(bytes, { level, chunkSize: ZLIB_CHUNK_BYTES });
+  }
+
+  inflate(deflated: Uint8Array): Promise<Uint8Array> {
+    return promisify(inflateRaw)(deflated, { chunkSize: ZLIB_CHUNK_BYTES });
+  }
+
+  async isIntact(checkpoint: Checkpoint, path: string): Promise<boolean> {
     return (await checksumOf(createReadStream(path)).catch(() => undefined)) === checkpoint.checksum;
   }
 

@@ -1,14 +1,9 @@
-import { openAsBlob } from "node:fs";
-import { areaOf, type PixelFormat, TRACER_VERSION } from "../../../../worker/index.ts";
-import type { PackedScene } from "../../../farm/swarm/assets.ts";
-import { frameKeys, hashOfValues } from "../../../engine/jobs/frame-keys.ts";
-import type { SegmentCache } from "../../../output/frames.ts";
-import type { Scene } from "../../../scene/index.ts";
-import { chooseAfterUpdate, type AfterUpdate } from "./after-update.ts";
-import type { Reporter } from "../reporter.ts";
-import { causeOf } from "../messages.ts";
-import type { Content } from "./atomic-write.ts";
-import { bytesIn, checksumOf, type Checkpoint, type WorkFolder } from "./work-folder.ts";
+import { areaOf, type PixelFormat, TRACER_VERSION } from "../../../worker/index.ts";
+import type { PackedScene } from "../../farm/swarm/assets.ts";
+import type { SegmentCache } from "../../output/frames.ts";
+import type { Scene } from "../../scene/index.ts";
+import { frameKeys, hashOfValues } from "../jobs/frame-keys.ts";
+import { bytesIn, type Checkpoint, type CheckpointStore, type Content } from "./checkpoint-store.ts";
 
 /** Changes when checkpoints of the same name would mean something else. */
 const LAYOUT_VERSION = 1;
@@ -43,21 +38,17 @@ export interface CheckpointedJob {
   backend: string;
   /** The numbers of the frames, by index. */
   frames: number[];
-  afterUpdate?: AfterUpdate;
-  reporter: Reporter;
+  fileHashes(this: void): PackedScene["files"];
+  /** Asked only if another release's tracer finished some frames. */
+  keepsOtherTracersFrames(this: void): boolean;
+  onNote(this: void, message: string): void;
   /** Hears of frames that need no tracing. */
   onResumed(this: void, count: number): void;
+  /** After this, the job goes on without checkpoints. */
+  onWriteFailed(this: void, error: unknown): void;
 }
 
-/** Node's hashing is several times as fast as the farm's, and slow to load. */
-export const fileHashesOf = ({ files }: Scene): PackedScene["files"] =>
-  [...files].map(([name, bytes]) => ({
-    name,
-    hash: process.getBuiltinModule("node:crypto").hash("sha256", bytes),
-    size: bytes.length,
-  }));
-
-/** What one render leaves in a work folder for the next, and takes from the last. Frames are given by index. */
+/** What one run of a streamed job leaves for the next, and takes from the last. Frames are given by index. */
 export class Checkpoints implements SegmentCache {
   readonly segmentFrames: number;
   /** By index, the saved rows, which a frame's image or segment will replace. */
@@ -70,19 +61,18 @@ export class Checkpoints implements SegmentCache {
   #isStopped = false;
 
   constructor(
-    readonly folder: WorkFolder,
+    readonly store: CheckpointStore,
     private readonly job: CheckpointedJob,
   ) {
-    const { reporter } = job;
     const pixels = areaOf(job.scene.document.settings);
     this.segmentFrames = Math.max(MIN_SEGMENT_FRAMES, Math.floor(SEGMENT_PIXELS / pixels));
-    const begun = [...job.frames.keys()].filter((index) => folder.found(job.frames[index]).length > 0);
+    const begun = [...job.frames.keys()].filter((index) => store.found(job.frames[index]).length > 0);
     if (begun.some((index) => this.found(index).some(isByOtherTracer))) {
-      this.#mixesTracers = chooseAfterUpdate(job.afterUpdate, folder.path, reporter) === "mix";
+      this.#mixesTracers = job.keepsOtherTracersFrames();
     }
-    if (begun.some((index) => this.found(index).length > 0)) reporter.note("resuming an interrupted render");
+    if (begun.some((index) => this.found(index).length > 0)) job.onNote("resuming an interrupted render");
     else if (begun.length > 0 && this.#mixesTracers)
-      reporter.note("the scene, the options or Tabfarm changed since the last try, so it starts afresh");
+      job.onNote("the scene, the options or Tabfarm changed since the last try, so it starts afresh");
   }
 
   /** Stands for all that decides a frame's pixels. A short still never needs it, so nothing is hashed before. */
@@ -93,7 +83,7 @@ export class Checkpoints implements SegmentCache {
 
   /** An earlier run's checkpoints of this very picture. They are all by one tracer, so that no frame mixes two. */
   found(index: number): Checkpoint[] {
-    const fitting = this.folder
+    const fitting = this.store
       .found(this.job.frames[index])
       .filter((checkpoint) => hashIn(checkpoint) === this.keyAt(index, tracerOf(checkpoint)));
     const by = (tracer: string): Checkpoint[] => fitting.filter((checkpoint) => tracerOf(checkpoint) === tracer);
@@ -101,20 +91,19 @@ export class Checkpoints implements SegmentCache {
     return [TRACER_VERSION, ...others].map(by).find((checkpoints) => this.#isWhole(checkpoints)) ?? by(TRACER_VERSION);
   }
 
-  /** The frame's kept rows that are intact, still compressed. This tracer never completes another's frame. */
-  async bands(index: number): Promise<(Band & { deflated: Uint8Array })[]> {
+  /** The frame's kept rows that are intact. This tracer never completes another's frame. */
+  async bands(index: number): Promise<(Band & { pixels: Uint8Array })[]> {
     const checkpoints = this.found(index).filter(bandOf);
-    const contents = await Promise.all(checkpoints.map((checkpoint) => this.folder.read(checkpoint)));
+    const contents = await Promise.all(checkpoints.map((checkpoint) => this.store.read(checkpoint)));
     const intact = checkpoints.filter((_, at) => contents[at]);
     if (intact.some(isByOtherTracer) && !this.#isWhole(intact)) return [];
-    return checkpoints.flatMap((checkpoint, at) =>
-      contents[at] ? { ...bandOf(checkpoint)!, deflated: contents[at] } : [],
-    );
+    const pixels = await Promise.all(contents.filter((bytes) => !!bytes).map((bytes) => this.store.inflate(bytes)));
+    return intact.map((checkpoint, at) => ({ ...bandOf(checkpoint)!, pixels: pixels[at] }));
   }
 
   /** Saves rows until the frame's image or segment is saved. */
   async saveRows(index: number, kind: string, bytes: Uint8Array): Promise<void> {
-    const freeBytes = await this.folder.freeBytes();
+    const freeBytes = await this.store.freeBytes();
     if (this.#rowBytes + bytes.length > MAX_ROWS_SHARE * (this.#rowBytes + freeBytes)) return;
     this.#rowBytes += bytes.length;
     const checkpoint = await this.#checkpointOf(index, kind, bytes);
@@ -127,11 +116,11 @@ export class Checkpoints implements SegmentCache {
     const { frames, onResumed } = this.job;
     const kind = (): string => `image-${hashOfValues(recipe)}`;
     for (const checkpoint of this.found(index)) {
-      if (checkpoint.kind === kind() && (await this.folder.isIntact(checkpoint, path))) return onResumed(1);
+      if (checkpoint.kind === kind() && (await this.store.isIntact(checkpoint, path))) return onResumed(1);
     }
     const bytes = await encode();
     if (frames.length > 1) await this.#write(await this.#checkpointOf(index, kind(), bytes), () => new Uint8Array());
-    await this.folder.writeOutput(frames[index], path, () => bytes);
+    await this.store.writeOutput(frames[index], path, () => bytes);
     await this.#deleteRows([index]);
   }
 
@@ -145,9 +134,8 @@ export class Checkpoints implements SegmentCache {
     const kindBy = (tracer: string): string =>
       `encoded-${hashOfValues(recipe, ...indices.map((index) => this.keyAt(index, tracer)))}`;
     for (const checkpoint of this.found(indices[0])) {
-      if (checkpoint.kind !== kindBy(tracerOf(checkpoint)) || !(await this.folder.isIntact(checkpoint))) continue;
-      const kept = await openAsBlob(this.folder.pathOf(checkpoint));
-      if (isUsable && !(await isUsable(kept))) continue;
+      const kept = checkpoint.kind === kindBy(tracerOf(checkpoint)) && (await this.store.open(checkpoint));
+      if (!kept || (isUsable && !(await isUsable(kept)))) continue;
       this.job.onResumed(indices.length);
       return kept;
     }
@@ -164,9 +152,9 @@ export class Checkpoints implements SegmentCache {
   }
 
   #keyFunctionFor(tracer: string): (index: number) => string {
-    const { scene, format, backend, frames } = this.job;
+    const { scene, format, backend, frames, fileHashes } = this.job;
     const kernel = [tracer, LAYOUT_VERSION, backend].join();
-    const { still, poseAt } = frameKeys(scene.document, fileHashesOf(scene), { kernel, format });
+    const { still, poseAt } = frameKeys(scene.document, fileHashes(), { kernel, format });
     const keys: string[] = [];
     return (index) => (keys[index] ??= hashOfValues(still, poseAt(frames[index])));
   }
@@ -180,18 +168,17 @@ export class Checkpoints implements SegmentCache {
 
   async #checkpointOf(index: number, kind: string, content: Content): Promise<Checkpoint> {
     const key = `${this.keyAt(index)}-${TRACER_VERSION}`;
-    return { frame: this.job.frames[index], key, kind, checksum: await checksumOf(content) };
+    return { frame: this.job.frames[index], key, kind, checksum: await this.store.checksumOf(content) };
   }
 
   /** The render is worth more than the means to resume it. */
   async #write(checkpoint: Checkpoint, content: () => Content): Promise<void> {
     if (this.#isStopped) return;
-    const written = this.folder.write(checkpoint, content).catch(async (error: unknown) => {
-      if (!this.#isStopped)
-        this.job.reporter.warn(`${this.folder.path}: ${causeOf(error)}, so no more work is kept for resuming`);
+    const written = this.store.write(checkpoint, content).catch(async (error: unknown) => {
+      if (!this.#isStopped) this.job.onWriteFailed(error);
       this.#isStopped = true;
       // They may be what fills the disk.
-      await this.folder.delete([checkpoint, ...[...this.#rows.values()].flat()]).catch(() => {});
+      await this.store.delete([checkpoint, ...[...this.#rows.values()].flat()]).catch(() => {});
     });
     this.#writes.add(written);
     await written;
@@ -204,7 +191,7 @@ export class Checkpoints implements SegmentCache {
       const own = this.#rows.get(index) ?? [];
       this.#rows.delete(index);
       for (const checkpoint of own) this.#rowBytes -= bytesIn(checkpoint);
-      await this.folder.delete([...inherited, ...own]);
+      await this.store.delete([...inherited, ...own]);
     }
   }
 }
