@@ -50,14 +50,18 @@ export interface LightBounds {
   /** It emits only where the cosine to `axis` is above `cosCutoff`. */
   axis?: Vector;
   cosCutoff?: number;
+  /** Whether it lies in a plane across `axis`, and so looks dimmer at a slant. */
+  isFlat?: boolean;
 }
 
 export const FROM_ALL_DIRECTIONS = { isLocal: false, center: [0, 0, 0] as Vector, radius: 1 };
 
 export const brightnessOf = (color: Vector): number => (color[0] + color[1] + color[2]) / 3;
 
-/** On average, an emitter shows about 0.4 of its area. */
-export const powerOf = (radiance: number, area: number): number => (radiance * area * 0.4) / Math.PI;
+/** On average, an emitter shows about this much of its area. */
+export const MEAN_SHOWN_AREA = 0.4;
+
+export const powerOf = (radiance: number, area: number): number => (radiance * area * MEAN_SHOWN_AREA) / Math.PI;
 
 /** What a light is in the scene. `owner` is an index among the delta lights, the lamps, the shapes or the meshes. */
 export interface LightId {

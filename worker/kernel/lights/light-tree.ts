@@ -1,13 +1,13 @@
 // Picks one of many lights by descending a binary tree, choosing each child in proportion to an estimate of its
 // importance (after Conty Estevez and Kulla 2018).
 import { length, minus, plus, times, type Vector } from "../../../src/scene/maths.ts";
-import { add, and, clamp, div, dot, eq, ge, gt, lengthSquared, loop } from "../../lanes/index.ts";
+import { abs, add, and, clamp, div, dot, eq, ge, gt, lengthSquared, loop } from "../../lanes/index.ts";
 import { lt, max, mul, select, sqrt, square, sub, uint, variable } from "../../lanes/index.ts";
 import type { Float, Mask, Symbolic, Uint } from "../../lanes/index.ts";
 import type { LightBounds, Receiver } from "../base/light.ts";
 import type { PosedScene } from "../data/posed-scene.ts";
 import type { SceneData } from "../data/scene-data.ts";
-import type { Table } from "../data/table.ts";
+import { entryOf, type Table } from "../data/table.ts";
 import { remapSample } from "../samplers/warps.ts";
 
 /** A light's index, or two subtrees. */
@@ -21,16 +21,26 @@ type Child = [
   isLocal: number,
   next: number,
   cosCutoff: number,
+  isFlat: number,
   ...axis: Vector,
 ];
 const NEXT = 6;
 
-type NodeRow = { first: Child; second: Child; minProbability: number };
+type NodeRow = { first: Child; second: Child };
+
+/** A subtree, or a light, as a step of the descent sees it. */
+type Choice = Record<"importance" | "next", Float>;
 
 /** Importance ignores occlusion, so where local lights compete with distant ones, neither may be neglected. */
 const MIN_LOCAL_OR_DISTANT_PROBABILITY = 0.15;
 /** A clearcoat has a normal of its own, so a light behind the receiver may still show. */
 const MIN_COS = 0.01;
+/** Below every cosine, however it is rounded. */
+const NO_CUTOFF = -2;
+/** A receiver this close to the plane of a flat light, relative to the light's size, counts as lying in it. */
+const PLANE_THICKNESS = 1e-4;
+/** Near the root, bounds say little. So for this many levels, a subtree's importance is the sum of its parts'. */
+const SUMMED_LEVELS = 3;
 
 /** Splits local lights from distant ones, and then at the median of the longest axis. A moving light counts as at 0. */
 function buildTree(lights: number[], bounds: LightBounds[]): Subtree {
@@ -59,8 +69,7 @@ function nodeRows(root: Subtree, lights: LightBounds[]): NodeRow[] {
     if (typeof subtree === "number") return { bounds: lights[subtree], next: -1 - subtree };
     const next = rows.length++;
     const [first, second] = subtree.map(visit);
-    const minProbability = first.bounds.isLocal === second.bounds.isLocal ? 0 : MIN_LOCAL_OR_DISTANT_PROBABILITY;
-    rows[next] = { first: childOf(first), second: childOf(second), minProbability };
+    rows[next] = { first: childOf(first), second: childOf(second) };
     return { bounds: union(first.bounds, second.bounds), next };
   }
   visit(root);
@@ -68,26 +77,37 @@ function nodeRows(root: Subtree, lights: LightBounds[]): NodeRow[] {
 }
 
 function childOf({ bounds, next }: { bounds: LightBounds; next: number }): Child {
-  const { center, radius, power, isLocal, cosCutoff = -1, axis = [0, 0, 0] } = bounds;
-  return [...center, radius, Math.min(1e30, power), Number(isLocal), next, cosCutoff, ...axis];
+  const { center, radius, power, isLocal, cosCutoff = NO_CUTOFF, isFlat = false, axis = [0, 0, 0] } = bounds;
+  return [...center, radius, Math.min(1e30, power), Number(isLocal), next, cosCutoff, Number(isFlat), ...axis];
 }
 
-/** Power times the cosine at the receiver, over the squared distance. It is never 0 where any light could arrive. */
+/** Power times the cosines at both ends, over the squared distance. It is never 0 where any light could arrive. */
 function importance(child: Symbolic<Child>, { point, normal }: Receiver): Float {
-  const [x, y, z, radius, power, isLocal, , cosCutoff, ...axis] = child;
+  const [x, y, z, radius, power, isLocal, , cosCutoff, isFlat, ...axis] = child;
   const offset = sub([x, y, z], mul(point, isLocal));
   const distanceSquared = select(gt(isLocal, 0), max(1e-20, lengthSquared(offset), mul(square(radius), 0.25)), 1);
   const inverseDistance = div(1, sqrt(distanceSquared));
   const cosBound = clamp(mul(add(dot(normal, offset), radius), inverseDistance), MIN_COS, 1);
   const cos = select(eq(lengthSquared(normal), 0), 1, cosBound);
-  const isInCone = cosCutoff === -1 || ge(mul(sub(mul(radius, 2), dot(offset, axis)), inverseDistance), cosCutoff);
-  return select(isInCone, mul(power, cos, square(inverseDistance)), 0);
+  const isInCone =
+    cosCutoff === NO_CUTOFF || ge(mul(sub(mul(radius, 2), dot(offset, axis)), inverseDistance), cosCutoff);
+  const height = sub(abs(dot(offset, axis)), mul(radius, PLANE_THICKNESS));
+  const cosAtLight = clamp(mul(height, inverseDistance), MIN_COS, 1);
+  return select(isInCone, mul(power, cos, select(gt(isFlat, 0), cosAtLight, 1), square(inverseDistance)), 0);
 }
+
+const choiceOf = (child: Symbolic<Child>, receiver: Receiver): Choice => ({
+  importance: importance(child, receiver),
+  next: child[NEXT],
+});
+
+const sumOf = (choices: Choice[]): Float => choices.reduce<Float>((sum, choice) => add(sum, choice.importance), 0);
 
 export class LightTree {
   private readonly nodes: Table<NodeRow>;
   /** For each light, the turns that lead to it from the root, from the lowest bit up. */
   private readonly trails: Table<{ trail: number }>;
+  private readonly minRootProbability: number;
 
   constructor(data: SceneData, boundsOf: (posed: PosedScene) => LightBounds[]) {
     const bounds = boundsOf(data.staticScene);
@@ -99,6 +119,8 @@ export class LightTree {
     };
     mark(root, 0, 0);
     this.trails = data.table(() => trails);
+    const isMixed = new Set(bounds.map(({ isLocal }) => isLocal)).size > 1;
+    this.minRootProbability = isMixed ? MIN_LOCAL_OR_DISTANT_PROBABILITY : 0;
     this.nodes = data.table((posed) => nodeRows(root, boundsOf(posed)));
   }
 
@@ -123,24 +145,50 @@ export class LightTree {
     const { allRows } = this.nodes;
     if (allRows.length === 0) return { light: 0, pmf: 1 };
     const descent = variable({ next: 0, pmf: 1, state: start });
-    const step = (index: Uint, among: readonly number[]): void => {
-      const { first, second, minProbability } = this.nodes.at({ index, among });
-      const ofFirst = importance(first, receiver);
-      const ofSecond = importance(second, receiver);
+    /** Takes one of two equally long lists of choices. */
+    function step(first: Choice[], second: Choice[], minProbability = 0): Choice[] {
+      const [ofFirst, ofSecond] = [first, second].map(sumOf);
       const pMin = select(and(gt(ofFirst, 0), gt(ofSecond, 0)), max(1e-4, minProbability), 0);
       const pFirst = clamp(div(ofFirst, add(ofFirst, ofSecond)), pMin, sub(1, pMin));
       const [takesFirst, state] = turn(descent.value.state, pFirst);
       const pmf = mul(descent.value.pmf, select(takesFirst, pFirst, sub(1, pFirst)));
-      descent.value = { next: select(takesFirst, first[NEXT], second[NEXT]), pmf, state };
-    };
-    // The root is outside the loop, so that its numbers are baked in.
-    step(0, [0]);
-    if (allRows.length > 1) {
+      const taken = first.map(({ importance, next }, at) => ({
+        importance: select(takesFirst, importance, second[at].importance),
+        next: select(takesFirst, next, second[at].next),
+      }));
+      descent.value = { next: taken[0].next, pmf, state };
+      return taken;
+    }
+
+    // The top is outside the loop, so that its numbers are baked in.
+    const top = this.topChoices(receiver);
+    for (let choices = top; choices.length > 1;) {
+      const half = choices.length / 2;
+      choices = step(choices.slice(0, half), choices.slice(half), choices === top ? this.minRootProbability : 0);
+    }
+    const firstBelow = top.map(({ next }) => next as number).find((next) => next >= 0);
+    if (firstBelow !== undefined) {
       loop((exitIf) => {
         exitIf(lt(descent.value.next, 0));
-        step(uint.fromFloat(descent.value.next), allRows.slice(1));
+        const among = allRows.slice(firstBelow);
+        const { first, second } = this.nodes.at({ index: uint.fromFloat(descent.value.next), among });
+        step([choiceOf(first, receiver)], [choiceOf(second, receiver)]);
       });
     }
     return { light: uint.fromFloat(sub(-1, descent.value.next)), pmf: descent.value.pmf };
+  }
+
+  /** What lies `SUMMED_LEVELS` below the root, in order. A light that is higher up is followed by choices of nothing. */
+  private topChoices(receiver: Receiver): Choice[] {
+    let choices: Choice[] = [{ importance: 1, next: 0 }];
+    for (let level = 0; level < SUMMED_LEVELS && choices.some(({ next }) => (next as number) >= 0); level++) {
+      choices = choices.flatMap((choice) => {
+        const next = choice.next as number;
+        if (next < 0) return [choice, { importance: 0, next }];
+        const { first, second } = this.nodes.at(entryOf(next));
+        return [choiceOf(first, receiver), choiceOf(second, receiver)];
+      });
+    }
+    return choices;
   }
 }

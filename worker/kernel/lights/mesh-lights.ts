@@ -1,14 +1,14 @@
 // Emissive meshes. Each patch of one is a light, and a triangle within it is picked from an alias table.
-import { longestAxis, mapPoint } from "../../../src/scene/affine.ts";
+import { longestAxis, mapDirection, mapPoint } from "../../../src/scene/affine.ts";
 import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
-import { cross as crossOfVectors, length } from "../../../src/scene/maths.ts";
+import { cross as crossOfVectors, length, unit as unitVector } from "../../../src/scene/maths.ts";
 import type { ImageMap } from "../../../src/scene/schema/images.ts";
 import type { Posed } from "../../../src/scene/schema/values.ts";
 import { add, along, and, choose, cross, div, dot, floor, gt, loadField, loadFloat } from "../../lanes/index.ts";
 import { lt, min, mul, select, sub, uint } from "../../lanes/index.ts";
 import type { Block, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { SurfaceInteraction } from "../base/interaction.ts";
-import { brightnessOf, NO_LIGHT_FOUND, powerOf } from "../base/light.ts";
+import { brightnessOf, MEAN_SHOWN_AREA, NO_LIGHT_FOUND, powerOf } from "../base/light.ts";
 import type { LightBounds, LightId, LightSample, LightSet, Receiver } from "../base/light.ts";
 import type { VertexSamples } from "../base/sampler.ts";
 import type { Assets } from "../data/assets.ts";
@@ -96,7 +96,10 @@ export class MeshLights implements LightSet {
         ].map(([first, second]) => length(crossOfVectors(first, second))),
       );
       const power = powerOf(brightnessOf(propertiesOf(material).emission), patch.weight * areaScale);
-      return { isLocal: true, center: mapPoint(frame, patch.center), radius: patch.radius * longestAxis(frame), power };
+      const ball = { isLocal: true, center: mapPoint(frame, patch.center), radius: patch.radius * longestAxis(frame) };
+      if (!patch.plane) return { ...ball, power };
+      const axis = unitVector(crossOfVectors(mapDirection(frame, patch.plane[0]), mapDirection(frame, patch.plane[1])));
+      return { ...ball, power: power / MEAN_SHOWN_AREA, axis, isFlat: true };
     });
   }
 

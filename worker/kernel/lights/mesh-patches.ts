@@ -1,7 +1,7 @@
 // Splits an emissive mesh into patches, each of which the light tree treats as one light.
 import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
 import type { DecodedImage } from "../../../src/scene/images/image.ts";
-import { cross, length, minus, plus, times, type Vector } from "../../../src/scene/maths.ts";
+import { cross, dot, length, minus, plus, times, type Vector } from "../../../src/scene/maths.ts";
 import type { ImageMap } from "../../../src/scene/schema/images.ts";
 import type { Posed } from "../../../src/scene/schema/values.ts";
 import { LINEAR_OF_BYTE } from "../textures/mipmap.ts";
@@ -14,6 +14,8 @@ export interface Patch {
   radius: number;
   /** Their area, each times the brightness of its part of the map. */
   weight: number;
+  /** Two directions in its plane, if it is flat and keeps its shape. */
+  plane?: [Vector, Vector];
 }
 
 /** Four floats for each triangle. The first two are an alias table over its patch, and `pmf` is within that patch. */
@@ -28,6 +30,8 @@ const TAPS = [
 ];
 /** The taps can miss a bright spot, so every triangle gets this much of the map's mean. */
 const MIN_FRACTION_OF_MEAN = 0.1;
+/** Relative to a patch's radius. */
+const MAX_FLAT_HEIGHT = 1e-5;
 
 const cornerOf = ({ indices, positions }: Mesh, corner: number): Vector => {
   const at = indices[corner] * 3;
@@ -99,6 +103,22 @@ function cluster(mesh: Mesh, gap: number, maxPatches: number): Omit<Patch, "weig
   }));
 }
 
+function sidesOf(mesh: Mesh, triangle: number): [Vector, Vector] {
+  const [first, second, third] = [0, 1, 2].map((corner) => cornerOf(mesh, triangle * 3 + corner));
+  return [minus(second, first), minus(third, first)];
+}
+
+function planeOf(mesh: Mesh, { first, count, center, radius }: Omit<Patch, "weight">): Patch["plane"] {
+  if (mesh.skin ?? mesh.targets) return undefined;
+  const sides = sidesOf(mesh, first);
+  const normal = cross(...sides);
+  for (let corner = first * 3; corner < (first + count) * 3; corner++) {
+    const height = Math.abs(dot(minus(cornerOf(mesh, corner), center), normal));
+    if (!(height < MAX_FLAT_HEIGHT * radius * length(normal))) return undefined;
+  }
+  return sides;
+}
+
 /** Vose's method: each triangle with less than the mean probability is paired with one that has more. */
 function fillAliases(aliasTable: Float32Array, { first, count }: Patch): void {
   const rowAt = (at: number): number => (first + at) * ALIAS_ROW.words;
@@ -127,15 +147,14 @@ export function splitIntoPatches(
   image?: DecodedImage,
 ): { patches: Patch[]; aliasTable: Float32Array } {
   const brightness = map && image ? brightnessIn(mesh, map, image) : () => 1;
-  const weights = Float64Array.from({ length: mesh.indices.length / 3 }, (_, triangle) => {
-    const first = cornerOf(mesh, triangle * 3);
-    const sides = cross(minus(cornerOf(mesh, triangle * 3 + 1), first), minus(cornerOf(mesh, triangle * 3 + 2), first));
-    return (length(sides) / 2) * brightness(triangle);
-  });
+  const weights = Float64Array.from(
+    { length: mesh.indices.length / 3 },
+    (_, triangle) => (length(cross(...sidesOf(mesh, triangle))) / 2) * brightness(triangle),
+  );
   const aliasTable = new Float32Array(weights.length * ALIAS_ROW.words);
   const patches = cluster(mesh, 0.25, maxPatches).map((range, index) => {
     const own = weights.subarray(range.first, range.first + range.count);
-    const patch = { ...range, weight: own.reduce((sum, weight) => sum + weight) };
+    const patch = { ...range, weight: own.reduce((sum, weight) => sum + weight), plane: planeOf(mesh, range) };
     own.forEach((weight, at) =>
       aliasTable.set([weight / patch.weight || 0, index], (patch.first + at) * ALIAS_ROW.words + ALIAS_ROW.pmf),
     );
