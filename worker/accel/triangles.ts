@@ -1,8 +1,8 @@
 // Leaves of four triangles. A leaf is ten quads: the three corners' x, then their y, then their z, then the numbers.
 // The corners run anticlockwise from the front, and the top bits of a number are the triangle's layer.
 import type { Ray } from "../kernel/base/ray.ts";
-import { abs, add, and, div, ge, gt, le, loadQuad, loadUint, loadUintQuad, lt, mul, not, or } from "../lanes/index.ts";
-import { quad, select, sub, uint, when } from "../lanes/index.ts";
+import { abs, add, and, cross, div, dot, ge, gt, le, loadQuad, loadUint, loadUintQuad, lt } from "../lanes/index.ts";
+import { mul, not, or, quad, select, sub, uint, when } from "../lanes/index.ts";
 import type { Buffer, Float, Mask, Uint, Vec3 } from "../lanes/index.ts";
 import type { BvhMemory, LeafWriter } from "./fit.ts";
 import { LINK_KINDS, MAX_BOUND, WIDTH } from "./layout.ts";
@@ -111,6 +111,8 @@ export interface ShearedRay {
   axes: Uint[];
   origin: Vec3;
   shear: Vec3;
+  /** The triangle that it starts on. It skips that one, and may hit another at a distance of exactly 0. */
+  source?: Uint;
 }
 
 export function shearRay({ origin, direction }: Ray): ShearedRay {
@@ -140,6 +142,9 @@ export interface DepthOrder {
   unbiasedTo(reach: Float): Float;
 }
 
+/** By the plane equation, which gives exactly 0 where the origin lies in a triangle that is aligned with the axes. */
+const volumeOf = (a: Vec3, b: Vec3, c: Vec3): Float => dot(cross(sub(c, a), sub(b, a)), a);
+
 /**
  * The watertight test of Woop, Benthin and Wald (2013). Two triangles compute a shared edge function from the same
  * numbers, with opposite signs, so no ray passes between them. `report` gets the closest hit within reach, and of equal
@@ -148,14 +153,14 @@ export interface DepthOrder {
 export function intersectTriangles(
   bvh: Buffer,
   at: Uint,
-  { axes, origin, shear }: ShearedRay,
+  { axes, origin, shear, source }: ShearedRay,
   reach: Float,
   order: DepthOrder | undefined,
   report: (distance: Float, triangle: Uint) => void,
 ): void {
   const [a, b, c] = [0, 1, 2].map((corner) => {
     const [x, y, z] = axes.map((axis, part) => sub(loadQuad(bvh, uint.add(at, axis), corner * WIDTH), origin[part]));
-    return { x: sub(x, mul(z, shear[0])), y: sub(y, mul(z, shear[1])), z };
+    return { x: sub(x, mul(z, shear[0])), y: sub(y, mul(z, shear[1])), z, unsheared: [x, y, z] as Vec3 };
   });
   const edges = [
     [c, b],
@@ -163,14 +168,21 @@ export function intersectTriangles(
     [b, a],
   ].map(([from, to]) => [mul(from.x, to.y), mul(from.y, to.x)] as const);
   // Compared and not subtracted: a GPU would fuse one product into the difference, and neighbours would then disagree.
-  const isInside = or(and(...edges.map((edge) => ge(...edge))), and(...edges.map((edge) => le(...edge))));
+  const isCrossed = or(and(...edges.map((edge) => ge(...edge))), and(...edges.map((edge) => le(...edge))));
+  const numbers = (): Uint => loadUintQuad(bvh, at, NUMBERS_AT);
+  const isInside = and(isCrossed, source === undefined || not(uint.eq(uint.and(numbers(), NUMBER_MASK), source)));
   when(quad.any(isInside), () => {
     const [u, v, w] = edges.map((edge) => sub(...edge));
     const scale = div(shear[2], add(u, v, w));
-    const unbiased = mul(add(mul(u, a.z), mul(v, b.z), mul(w, c.z)), scale);
-    const layers = (): Float => uint.toFloat(uint.shiftRight(loadUintQuad(bvh, at, NUMBERS_AT), LAYER_SHIFT));
+    const volume =
+      source === undefined
+        ? add(mul(u, a.z), mul(v, b.z), mul(w, c.z))
+        : volumeOf(a.unsheared, b.unsheared, c.unsheared);
+    const unbiased = mul(volume, scale);
+    const isAhead = source === undefined ? gt(unbiased, 0) : ge(unbiased, 0);
+    const layers = (): Float => uint.toFloat(uint.shiftRight(numbers(), LAYER_SHIFT));
     const distances = order?.biased(unbiased, lt(scale, 0), layers()) ?? unbiased;
-    const isHit = and(isInside, gt(unbiased, 0), !order || gt(distances, order.after), le(distances, reach));
+    const isHit = and(isInside, isAhead, !order || gt(distances, order.after), le(distances, reach));
     when(quad.any(isHit), () => {
       const nearest = quad.min(select(isHit, distances, Infinity));
       const isNearest = and(isHit, not(gt(distances, nearest)));

@@ -28,6 +28,7 @@ export const pathSettings = {
   filterGlossy: v.optional(described("How much a rough bounce blurs the glossy ones after it.", atLeast(0))),
   reflectiveCaustics: v.optional(described("When false, diffuse rays see no glossy reflection.", v.boolean())),
   refractiveCaustics: v.optional(described("When false, diffuse rays see no refraction.", v.boolean())),
+  rayOffset: v.optional(described("When false, rays start on their triangle, and hit any copy of it.", v.boolean())),
   fastGi: v.optional(
     described(
       "Ambient occlusion, in place of later bounces or added to all light.",

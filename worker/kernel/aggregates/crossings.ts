@@ -1,7 +1,7 @@
 // Follows a ray straight through the surfaces on its way.
 import { add, ge, loop, not, or, sub, variable, type Float, type Mask } from "../../lanes/index.ts";
 import type { Intersection, SurfaceInteraction } from "../base/interaction.ts";
-import type { ContinuedRay, Ray } from "../base/ray.ts";
+import { NO_SOURCE, type ContinuedRay, type Ray } from "../base/ray.ts";
 import type { Geometry } from "./geometry.ts";
 
 /** A ray that crosses more surfaces than this counts as blocked. */
@@ -18,14 +18,14 @@ export const intersectorOf =
 export function forEachHit(
   geometry: Geometry,
   intersect: Intersect,
-  { origin, direction }: Ray,
+  { origin, direction, source = NO_SOURCE }: ContinuedRay,
   tMax: Float,
   visit: (hit: SurfaceInteraction, crossings: Float) => Mask,
 ): void {
   const state = variable({ origin, after: 0, tMax, passed: 0, crossings: 0 });
   loop((exitIf) => {
     const { origin, after, tMax, passed, crossings } = state.value;
-    const ray = { origin, direction, after };
+    const ray = { origin, direction, after, source };
     const intersection = intersect({ ray, tMax });
     exitIf(not(geometry.isHit(intersection, tMax)));
     const hit = geometry.hit(ray, intersection);

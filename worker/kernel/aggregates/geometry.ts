@@ -1,10 +1,10 @@
-import { and, choose, dot, lt, max, neg, not, ONE, select, uint, ZERO } from "../../lanes/index.ts";
+import { abs, and, choose, dot, gt, lt, max, mul, neg, not, ONE, select, uint, ZERO } from "../../lanes/index.ts";
 import type { Case, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import { ALL_CANDIDATES } from "../base/aggregate.ts";
 import type { Aggregate, LocalGeometry, RayQuery, SurfaceSet } from "../base/aggregate.ts";
-import { NO_UV, offsetBelow } from "../base/interaction.ts";
+import { NO_UV, offsetAbove, offsetBelow } from "../base/interaction.ts";
 import type { Intersection, SurfaceInteraction, Tint, WorldUv } from "../base/interaction.ts";
-import { FAR, type ContinuedRay, type Ray } from "../base/ray.ts";
+import { FAR, NO_SOURCE, type ContinuedRay, type Ray, type RaySource } from "../base/ray.ts";
 import type { SceneData } from "../data/scene-data.ts";
 import type { Entry, Table } from "../data/table.ts";
 import type { Drawings } from "../drawings/index.ts";
@@ -34,6 +34,8 @@ export class Geometry {
   readonly allSurfaces: readonly number[];
   /** Whether a ray that passes through a triangle keeps its origin, and so needs its `after`. */
   readonly keepsOrigins: boolean;
+  /** Whether a ray that leaves a triangle starts on it, and so needs its `source`. */
+  readonly skipsSources: boolean;
   private readonly aggregates: Aggregate[];
   /** In the order of their numbers. */
   private readonly surfaceSets: SurfaceSet[];
@@ -64,6 +66,7 @@ export class Geometry {
     this.set = new (isFew || joinsMeshes ? ShapeList : ShapeBvh)(data, shapes, inSet, lightBuffers);
     const bvh = new SceneBvh(data, inBvh, this.meshes, meshOf);
     this.keepsOrigins = bvh.isBiased;
+    this.skipsSources = bvh.skipsSources;
 
     this.meshSurfaces = meshSurfaces(this.meshes, shapes.allRows.length, bvh.has.layers);
     this.aggregates = [large, this.set, bvh, drawings].filter((aggregate) => !!aggregate);
@@ -76,7 +79,7 @@ export class Geometry {
   }
 
   /** An attenuated ray may yet be occluded: only the materials that it passes can tell. */
-  occlusion(ray: Ray, reach: Float, candidates: Uint = ALL_CANDIDATES): AnyHitQuery["found"] {
+  occlusion(ray: ContinuedRay, reach: Float, candidates: Uint = ALL_CANDIDATES): AnyHitQuery["found"] {
     const seeThrough = this.seeThroughShapes;
     const mayBeSeeThrough = (shape: Uint): boolean =>
       typeof shape === "number" ? seeThrough.has(shape) : seeThrough.size > 0;
@@ -94,6 +97,7 @@ export class Geometry {
       surface: primitive,
       mesh: primitive,
       barycentrics: [0, 0],
+      edgeDistance: 0,
       point: ZERO,
       normal: ZERO,
       interpolatedNormal: ZERO,
@@ -126,6 +130,17 @@ export class Geometry {
       NO_UV,
       this.setsOf(hit.entry).map(({ set, isOn, own }) => [isOn, () => set.uvAt(hit, own, usesSecondSet)]),
     );
+  }
+
+  /** Where a ray that leaves a hit starts. Near an edge it needs an offset, or it could hit the next triangle. */
+  spawn(hit: SurfaceInteraction, direction: Vec3, isTransmission: Mask): { origin: Vec3; source: RaySource } {
+    const offset = select(isTransmission, offsetBelow(hit), offsetAbove(hit));
+    if (!this.skipsSources) return { origin: offset, source: NO_SOURCE };
+    const clearsEdges = gt(mul(hit.edgeDistance, abs(dot(direction, hit.normal))), hit.epsilon);
+    return {
+      origin: select(clearsEdges, hit.point, offset),
+      source: choose(NO_SOURCE, [[this.isMesh(hit.entry), () => this.triangleOf(hit).asSource]]),
+    };
   }
 
   /** How a ray goes straight on through its hit, and by how much that shortens its reach. */
@@ -164,8 +179,9 @@ export class Geometry {
   }
 
   private run<Query extends RayQuery>(query: Query, ray: ContinuedRay, candidates: Uint): Query {
-    const { origin, direction, after } = ray;
-    for (const aggregate of this.aggregates) aggregate.intersect({ origin, direction, after }, query, candidates);
+    const { origin, direction, after, source } = ray;
+    for (const aggregate of this.aggregates)
+      aggregate.intersect({ origin, direction, after, source }, query, candidates);
     return query;
   }
 

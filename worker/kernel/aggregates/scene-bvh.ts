@@ -3,9 +3,9 @@ import { isStill } from "../../../src/scene/affine.ts";
 import { LINK_KINDS, type Bvh } from "../../accel/layout.ts";
 import { traversalRayOf, traverse, type TraversalControl, type TraversalRay } from "../../accel/traverse.ts";
 import { intersectTriangles, shearRay, type DepthOrder, type ShearedRay } from "../../accel/triangles.ts";
-import { uint, variableIf, when, type Buffer, type Case, type Mask, type Uint } from "../../lanes/index.ts";
+import { lt, max, uint, variableIf, when, type Buffer, type Case, type Mask, type Uint } from "../../lanes/index.ts";
 import type { Aggregate, RayQuery } from "../base/aggregate.ts";
-import { isValidRay, type ContinuedRay, type Ray } from "../base/ray.ts";
+import { isValidRay, NO_SOURCE, type ContinuedRay, type Ray, type RaySource } from "../base/ray.ts";
 import type { SceneData } from "../data/scene-data.ts";
 import { isSeeThrough } from "../materials/index.ts";
 import type { MeshOf } from "../meshes/batches.ts";
@@ -20,7 +20,15 @@ import { addTopLevel, stackSizeOf } from "./top-level.ts";
 /** A ray with everything that can be computed before traversal. */
 interface PreparedRay extends Ray, TraversalRay {
   sheared: ShearedRay;
+  skipped?: Record<keyof RaySource, Uint>;
 }
+
+const NO_TRIANGLE = 0xffff_ffff;
+
+const numbersOf = ({ firstMesh, triangle }: RaySource): PreparedRay["skipped"] => ({
+  firstMesh: uint.fromFloat(max(0, firstMesh)),
+  triangle: uint.select(lt(triangle, 0), NO_TRIANGLE, uint.fromFloat(max(0, triangle))),
+});
 
 const prepareRay = (ray: Ray): PreparedRay => ({ ...traversalRayOf(ray), sheared: shearRay(ray) });
 
@@ -33,6 +41,7 @@ export class SceneBvh implements Aggregate {
   readonly has: { triangles: boolean; instances: boolean; layers: boolean };
   /** Whether depth bias orders coplanar triangles. Only the path tracer has materials that need it. */
   readonly isBiased: boolean;
+  readonly skipsSources: boolean;
 
   constructor(data: SceneData, shapes: readonly number[], store: MeshStore, meshOf: MeshOf) {
     const { staticScene } = data;
@@ -52,7 +61,9 @@ export class SceneBvh implements Aggregate {
     this.shapeCount = staticScene.shapes.length;
     const layers = !!data.settings.depthBias && staticScene.meshes.some(({ material }) => isSeeThrough(material));
     this.has = { triangles: store.batches.length > 0, instances: instances.length > 0, layers };
-    this.isBiased = this.has.triangles && data.settings.integrator === "path" && !!data.settings.depthBias;
+    const { integrator, depthBias, rayOffset = true } = data.settings;
+    this.isBiased = this.has.triangles && integrator === "path" && !!depthBias;
+    this.skipsSources = this.has.triangles && integrator === "path" && !depthBias && !rayOffset;
   }
 
   intersect(worldRay: ContinuedRay, worldQuery: RayQuery): void {
@@ -62,10 +73,15 @@ export class SceneBvh implements Aggregate {
     when(isValidRay(worldRay, worldQuery.reach), () => {
       // Computed here for many rays at once, since the lane section would do it for one at a time.
       const smallestStep = isBiased ? DepthBias.forRayFrom(worldRay.origin).smallestStep : 0;
-      worldQuery.rayByRay({ ...prepareRay(worldRay), after: worldRay.after ?? 0, smallestStep }, (ray, query) => {
-        const order = isBiased ? new DepthBias(ray.smallestStep).order(ray.after, this.has.layers) : undefined;
-        this.traverseFrom(top, ray, order, query);
-      });
+      const { after = 0, source = NO_SOURCE } = worldRay;
+      const skipped = this.skipsSources && source !== NO_SOURCE ? numbersOf(source) : undefined;
+      worldQuery.rayByRay(
+        { ...prepareRay(worldRay), after, smallestStep, ...(skipped && { skipped }) },
+        (ray, query) => {
+          const order = isBiased ? new DepthBias(ray.smallestStep).order(ray.after, this.has.layers) : undefined;
+          this.traverseFrom(top, ray, order, query);
+        },
+      );
     });
   }
 
@@ -88,7 +104,9 @@ export class SceneBvh implements Aggregate {
     };
     const visitTriangles = (at: Uint, kind: Uint): void => {
       const { firstMesh, axes } = places.value;
-      intersectTriangles(buffer, at, { axes, ...shears.value }, query.reach, order, (distance, triangle) => {
+      const isSourceInstance = !has.instances || uint.eq(firstMesh, world.skipped?.firstMesh ?? 0);
+      const source = world.skipped && uint.select(isSourceInstance, world.skipped.triangle, NO_TRIANGLE);
+      intersectTriangles(buffer, at, { axes, ...shears.value, source }, query.reach, order, (distance, triangle) => {
         const isSeeThrough = uint.eq(kind, LINK_KINDS.seeThroughTriangles);
         query.report(distance, true, { primitive: uint.add(firstMesh, this.shapeCount), triangle, isSeeThrough });
       });

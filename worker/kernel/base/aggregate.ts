@@ -30,7 +30,7 @@ export interface Aggregate {
 
 /** A hit as its primitive describes it. Normals point outward. */
 export type LocalGeometry = Pick<SurfaceInteraction, "point" | "normal" | "interpolatedNormal" | "epsilon"> &
-  Partial<Pick<SurfaceInteraction, "mesh" | "barycentrics">> & { surface: Uint };
+  Partial<Pick<SurfaceInteraction, "mesh" | "barycentrics" | "edgeDistance">> & { surface: Uint };
 
 /** All primitives of one kind. Each kind has a consecutive range of primitive numbers, and one of surface numbers. */
 export interface SurfaceSet {

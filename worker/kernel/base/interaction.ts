@@ -73,6 +73,8 @@ export interface SurfaceInteraction {
   mesh: Uint;
   triangle: Uint;
   barycentrics: Barycentrics;
+  /** No edge of the triangle is nearer than this. It is 0 on other surfaces. */
+  edgeDistance: Float;
   /** White and opaque, except on a drawing. */
   tint: Tint;
   /** The ray's history. It is here only if some graph reads it, since it adds to the arguments of every graph. */

@@ -8,12 +8,18 @@ export interface Ray {
   direction: Vec3;
 }
 
+/** A triangle that a ray starts exactly on, and so must not hit. Floats hold both numbers exactly. */
+export type RaySource = Record<"firstMesh" | "triangle", Float>;
+
+export const NO_SOURCE: RaySource = { firstMesh: -1, triangle: -1 };
+
 /**
  * A ray that may have gone straight through triangles. It keeps its origin and skips every hit up to the distance
  * `after`, since a new origin beyond one triangle would also lie beyond those coplanar with it.
  */
 export interface ContinuedRay extends Ray {
   after?: Float;
+  source?: RaySource;
 }
 
 /** The distance to a hit when there is none. */

@@ -4,7 +4,7 @@ import { DELTA_PDF, withDefaults, type BsdfSample } from "../base/bsdf.ts";
 import type { Receiver } from "../base/light.ts";
 import { VACUUM, type Medium } from "../base/medium.ts";
 import { CAMERA_RAY, type PathState } from "../base/path-state.ts";
-import type { ContinuedRay, Ray } from "../base/ray.ts";
+import { NO_SOURCE, type ContinuedRay, type Ray } from "../base/ray.ts";
 
 export interface Path extends Required<ContinuedRay> {
   /** How far from its origin the ray ends. */
@@ -37,6 +37,7 @@ export const cameraPath = ({ origin, direction }: Ray, reach: Float, throughput:
   origin,
   direction,
   after: 0,
+  source: NO_SOURCE,
   reach,
   moved: 0,
   state: CAMERA_RAY,

@@ -4,11 +4,11 @@ import { not, ONE, or, procedure, select, sub, unit, variable, when, ZERO } from
 import type { Float, Mask, Symbolic, Vec3 } from "../../lanes/index.ts";
 import { intersectorOf, type Intersect } from "../aggregates/crossings.ts";
 import { DELTA_PDF, NO_SAMPLE } from "../base/bsdf.ts";
-import { IntersectionVariable, offsetAbove, offsetBelow } from "../base/interaction.ts";
+import { IntersectionVariable, offsetAbove } from "../base/interaction.ts";
 import type { Intersection, SurfaceInteraction } from "../base/interaction.ts";
 import type { Media } from "../base/medium.ts";
 import { lightSampleFrom } from "../base/path-state.ts";
-import { FAR, type Ray } from "../base/ray.ts";
+import { FAR, NO_SOURCE, type Ray } from "../base/ray.ts";
 import type { VertexSamples } from "../base/sampler.ts";
 import type { Assets } from "../data/assets.ts";
 import type { Accumulator } from "../film/accumulator.ts";
@@ -83,9 +83,9 @@ export class PathIntegrator {
     const path = this.currentPath();
 
     // Find the closest hit, and add the lamps on the way to it.
-    const { origin, direction, after, reach } = path;
+    const { origin, direction, after, source, reach } = path;
     const ray = { origin, direction };
-    const found = this.intersect({ ray: { ...ray, after }, tMax: reach });
+    const found = this.intersect({ ray: { ...ray, after, source }, tMax: reach });
     const isHit = geometry.isHit(found, reach);
     const intersection = reach === FAR ? found : { ...found, distance: select(isHit, found.distance, FAR) };
     observer?.ray(
@@ -130,6 +130,7 @@ export class PathIntegrator {
       ...path,
       state,
       after: geometry.keepsOrigins && mayHavePassed ? path.after : 0,
+      source: geometry.skipsSources ? path.source : NO_SOURCE,
       reach: isClipped ? path.reach : FAR,
       minAlpha: regularisationOf(settings).isOn ? path.minAlpha : 0,
       cutsHoles: hasTransparentGlass(settings) ? path.cutsHoles : state.isCamera,
@@ -201,7 +202,7 @@ export class PathIntegrator {
   }
 
   private scatter(path: Path, hit: SurfaceInteraction, u: VertexSamples): void {
-    const { data, materials, environment } = this.world;
+    const { data, geometry, materials, environment } = this.world;
     const { settings } = data;
     const { fastGi } = settings;
 
@@ -238,7 +239,7 @@ export class PathIntegrator {
     // Spawn the next ray.
     const state = afterBounce(path.state, sample);
     this.path.value = {
-      origin: select(sample.isTransmission, offsetBelow(hit), receiver.point),
+      ...geometry.spawn(hit, direction, sample.isTransmission),
       direction,
       after: 0,
       reach: select(isOcclusionRay(state, fastGi), fastGi?.distance ?? FAR, FAR),

@@ -18,7 +18,7 @@ import {
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import { forEachHit, isBlocked, type Intersect } from "../aggregates/crossings.ts";
 import { CAMERA_RAY, shadowRayFrom, type PathState } from "../base/path-state.ts";
-import type { Ray } from "../base/ray.ts";
+import type { ContinuedRay, Ray } from "../base/ray.ts";
 import type { World } from "../world.ts";
 
 /** A shadow ray that crosses this many surfaces, on top of any transparent bounces that it is allowed, is blocked. */
@@ -28,7 +28,7 @@ const MAX_CROSSINGS = 64;
 export function shadowTransmittance(
   { data, geometry, materials }: World,
   intersect: Intersect,
-  { ray, tMax }: { ray: Ray; tMax: Float },
+  { ray, tMax }: { ray: ContinuedRay; tMax: Float },
   path: PathState,
 ): Vec3 {
   const { transparentBounces } = data.settings;

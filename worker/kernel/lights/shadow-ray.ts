@@ -1,14 +1,14 @@
 import { along, and, choose, clamp, div, dot, length, lt, mul, select, sub, unit } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Geometry } from "../aggregates/geometry.ts";
-import { offsetAbove, offsetBelow, type SurfaceInteraction } from "../base/interaction.ts";
-import type { Ray } from "../base/ray.ts";
+import type { SurfaceInteraction } from "../base/interaction.ts";
+import type { ContinuedRay } from "../base/ray.ts";
 
 /** The cosine under which light grazes a triangle. */
 const GRAZING_COS = 0.1;
 
 interface ShadowRay {
-  ray: Ray;
+  ray: ContinuedRay;
   tMax: Float;
 }
 
@@ -23,7 +23,7 @@ export function shadowRay(
   tMax: Float,
   isTransmission: Mask = false,
 ): ShadowRay {
-  const origin = select(isTransmission, offsetBelow(hit), offsetAbove(hit));
+  const { origin, source } = geometry.spawn(hit, wi, isTransmission);
   const cos = select(isTransmission, 1, dot(wi, hit.normal));
   function lifted(): ShadowRay {
     const offset = geometry.triangleOf(hit).terminatorOffset(hit.barycentrics, hit.normal);
@@ -35,7 +35,8 @@ export function shadowRay(
     };
   }
   const isSmooth = geometry.meshes.attributes.has("normals") && geometry.isMesh(hit.entry);
-  return choose<ShadowRay>({ ray: { origin, direction: wi }, tMax }, [
+  const shadow = choose<ShadowRay>({ ray: { origin, direction: wi }, tMax }, [
     [and(isSmooth, lt(cos, GRAZING_COS), lt(0, tMax)), lifted],
   ]);
+  return { ...shadow, ray: { ...shadow.ray, source } };
 }

@@ -16,6 +16,7 @@ export const meshSurfaces = (store: MeshStore, first: number, hasDecalLayers: bo
       surface,
       mesh,
       barycentrics,
+      edgeDistance: triangle.edgeDistance(barycentrics),
       normal,
       interpolatedNormal: triangle.interpolatedNormal(barycentrics),
       point: interpolate(corners, barycentrics),

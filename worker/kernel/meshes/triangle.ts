@@ -1,9 +1,21 @@
 // One stored triangle, as shading sees it.
-import { abs, add, clamp, cross, div, dot, gt, length, loadField, loadUintField, max } from "../../lanes/index.ts";
-import { maxComponent, mul, neg, not, select, sqrt, sub, uint, unit, vec3, ZERO } from "../../lanes/index.ts";
+import {
+  abs,
+  add,
+  clamp,
+  cross,
+  div,
+  dot,
+  gt,
+  length,
+  lengthSquared,
+  loadField,
+  loadUintField,
+} from "../../lanes/index.ts";
+import { max, maxComponent, min, mul, neg, not, select, sqrt, sub, uint, unit, vec3, ZERO } from "../../lanes/index.ts";
 import type { Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { Barycentrics, WorldUv } from "../base/interaction.ts";
-import type { Ray } from "../base/ray.ts";
+import type { Ray, RaySource } from "../base/ray.ts";
 import { MESH_RECORD, TRIANGLE, type MeshStore } from "./store.ts";
 import { NO_NORMAL, NORMAL_AT, offsetIn, unpackNormal, type Attribute } from "./vertices.ts";
 
@@ -16,6 +28,9 @@ const direction = (vector: Vec3): Vec3 => unit(mul(vector, div(1, maxComponent(a
 export const interpolate = <T extends Float | Vec3>([a, b, c]: T[], [second, third]: Barycentrics): T =>
   add(a, mul(sub(b, a) as T, second) as T, mul(sub(c, a) as T, third) as T) as T;
 
+const meshInInstance = ({ buffer }: MeshStore, triangle: Uint): Uint =>
+  loadUintField(buffer, uint.mul(triangle, TRIANGLE.words), TRIANGLE.mesh);
+
 /** Each field is loaded where it is first used. */
 export class MeshTriangle {
   constructor(
@@ -26,8 +41,12 @@ export class MeshTriangle {
 
   /** Takes what traversal found: the first mesh of the instance, and the triangle. */
   static found(store: MeshStore, firstMesh: Uint, triangle: Uint): MeshTriangle {
-    const further = loadUintField(store.buffer, uint.mul(triangle, TRIANGLE.words), TRIANGLE.mesh);
-    return new MeshTriangle(store, uint.add(further, firstMesh), triangle);
+    return new MeshTriangle(store, uint.add(meshInInstance(store, triangle), firstMesh), triangle);
+  }
+
+  get asSource(): RaySource {
+    const firstMesh = uint.sub(this.mesh, meshInInstance(this.store, this.triangle));
+    return { firstMesh: this.isPlaced ? uint.toFloat(firstMesh) : 0, triangle: uint.toFloat(this.triangle) };
   }
 
   get surface(): Uint {
@@ -61,6 +80,12 @@ export class MeshTriangle {
     const [first, second] = this.edges;
     const place = max(maxComponent(abs(this.corners[0])), maxComponent(abs(this.origin)));
     return add(mul(place, EPSILON.ofPosition), mul(maxComponent(max(abs(first), abs(second))), EPSILON.ofSize));
+  }
+
+  /** A lower bound on the distance to the nearest edge. No edge is longer than twice the longer of these two. */
+  edgeDistance([u, v]: Barycentrics): Float {
+    const longer = sqrt(max(...(this.edges.map(lengthSquared) as [Float, Float])));
+    return div(mul(min(u, v, sub(sub(1, u), v)), this.area), longer);
   }
 
   /** Where a ray crosses its plane, clamped to the triangle. */

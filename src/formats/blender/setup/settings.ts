@@ -20,6 +20,6 @@ const schema = v.strictObject({ ...frameSettings.entries, cycles: v.optional(cyc
 
 export function settingsSetup(extras: Extras): RenderSetup {
   const { cycles, ...frame } = extras.at("settings").parse(schema);
-  // Cycles does not order faces that lie in one plane, and shows whichever rounding chooses.
-  return { settings: cycles ? { ...withCyclesSettings(frame, cycles), depthBias: false } : frame };
+  // Cycles does not order faces that lie in one plane, and shows whichever rounding chooses, in the other's shadow.
+  return { settings: cycles ? { ...withCyclesSettings(frame, cycles), depthBias: false, rayOffset: false } : frame };
 }

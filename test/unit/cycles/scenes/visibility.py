@@ -29,6 +29,16 @@ def glossy_share(scene):
     plane(lambda tree: node(tree, "BsdfPrincipled"), 30)
 
 
+def coincident_faces(scene):
+    """Faces in one plane shadow each other, so a doubled cube is black, and so is the overlap of two slabs."""
+    room()
+    small_light(scene)
+    for _ in range(2):
+        cube(chalk(BLUE), 1.5, location=(-1.25, -1, 0.75))
+    for x in (0.75, 1.5):
+        cube(chalk(BLUE), 2, location=(x, -1, 0.5), scale=(0.75, 1, 0.25))
+
+
 def mixed(factor, first, second):
     return lambda tree: node(tree, "MixShader", {0: factor(tree), 1: first(tree), 2: second(tree)})
 
@@ -107,6 +117,7 @@ def scenes():
     yield "the Holdout shader and a holdout object", holdouts
     yield "a view layer's holdout and indirect only", view_layer
     yield "a view layer's material override", override
+    yield "faces that lie in one plane", coincident_faces
     yield "Light Path chooses shaders", kinds_of_ray
     yield "Light Path's kinds", readout("Is Glossy Ray", "Is Reflection Ray", "Is Transmission Ray")
     yield "Light Path's depths", readout("Glossy Depth", "Transmission Depth", "Transparent Depth")
