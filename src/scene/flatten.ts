@@ -100,6 +100,11 @@ export function flatten(pose: Pose, staticScene?: Flattened): Flattened {
     objects.forEach((object, index) => {
       const still = staticObjects?.[index];
       if (object === still) return skip(object);
+      const stays = !!still && PLACEMENT_KEYS.every((key) => object[key] === still[key]);
+      if (stays && object.type === "mesh") {
+        meshes[at.meshes] = { ...meshes[at.meshes], mesh: object };
+        return skip(object);
+      }
       const own = place(object, parent, pose);
       const { toWorld, hasUniformScale, visibility, attributes } = own;
       const material = visibility ? withVisibility(own.material ?? DEFAULT_MATERIAL, visibility) : own.material;
@@ -121,8 +126,7 @@ export function flatten(pose: Pose, staticScene?: Flattened): Flattened {
         shapes[at.shapes++] = { shape: object, toWorld, hasUniformScale, material, name, attributes };
       else {
         const before = { ...at };
-        const stays = still?.type === "group" && PLACEMENT_KEYS.every((key) => object[key] === still[key]);
-        visit(object.children, own, stays ? still.children : undefined);
+        visit(object.children, own, stays && still.type === "group" ? still.children : undefined);
         sizes.set(object, {
           shapes: at.shapes - before.shapes,
           meshes: at.meshes - before.meshes,

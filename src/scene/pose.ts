@@ -9,8 +9,9 @@ export const frameCount = ({ duration, fps }: Pick<Settings, "duration" | "fps">
 
 const isTrack = (node: unknown): node is Track<Numbers> => isRecord(node) && Array.isArray(node.keyframes);
 
+type Key = string | number;
 /** A tree of the keys that lead from a part of a document to its tracks. */
-type TrackPaths = { key: string | number; children: TrackPaths }[];
+type TrackPaths = { key: Key; children: TrackPaths }[];
 const TRACK: TrackPaths = [];
 
 function trackPathsIn(node: unknown): TrackPaths | undefined {
@@ -29,11 +30,11 @@ function trackPathsIn(node: unknown): TrackPaths | undefined {
 const trackPathCache = new WeakMap<object, TrackPaths>();
 
 /** Copies only the objects that lead to a track, so that static parts keep their identity. */
-function replaceTracks(document: object, replace: (track: Track<Numbers>) => unknown): unknown {
-  function follow(node: unknown, paths: TrackPaths): unknown {
-    if (paths === TRACK) return replace(node as Track<Numbers>);
+function replaceTracks(document: object, replace: (track: Track<Numbers>, key?: Key) => unknown): unknown {
+  function follow(node: unknown, paths: TrackPaths, ownKey?: Key): unknown {
+    if (paths === TRACK) return replace(node as Track<Numbers>, ownKey);
     const copy = (Array.isArray(node) ? node.slice() : { ...(node as object) }) as Record<string, unknown>;
-    for (const { key, children } of paths) copy[key] = follow(copy[key], children);
+    for (const { key, children } of paths) copy[key] = follow(copy[key], children, key);
     return copy;
   }
   if (!trackPathCache.has(document)) trackPathCache.set(document, trackPathsIn(document) ?? []);
@@ -48,8 +49,19 @@ export const poseAt = (document: SceneDocument, frame: number): Pose =>
 export const cameraAt = ({ camera, settings }: SceneDocument, frame: number): Pose["camera"] =>
   replaceTracks(camera, (track) => valueAt(track, frame / settings.fps)) as Pose["camera"];
 
-/** The pose with NaN for each animated number. Whatever is computed from it and is not NaN holds in every frame. */
-export const staticPose = (document: SceneDocument): Pose => replaceTracks(document, nanValue) as Pose;
+/**
+ * The pose with NaN for each animated number. Whatever is computed from it and is not NaN holds in every frame. Meshes
+ * whose morph weights are equal at all times share one array of them.
+ */
+export function staticPose(document: SceneDocument): Pose {
+  const weights = new Map<string, Numbers>();
+  return replaceTracks(document, (track, key) => {
+    if (key !== "weights") return nanValue(track);
+    const text = JSON.stringify(track);
+    if (!weights.has(text)) weights.set(text, nanValue(track));
+    return weights.get(text);
+  }) as Pose;
+}
 
 /** More shutter samples than this blur no better, and the scene is posed once for each. */
 const MAX_SHUTTER_SAMPLES = 32;

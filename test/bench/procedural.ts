@@ -9,7 +9,7 @@ import { openScene } from "../../src/formats/index.ts";
 import { decodeImage } from "../../src/scene/images/index.ts";
 import { withSettings } from "../../src/scene/index.ts";
 import { Tracer, wholeOf } from "../../worker/index.ts";
-import { BLEND_SCENES, inShared, TOO_SLOW } from "../support/blend-corpus.ts";
+import { BLEND_SCENES, inShared } from "../support/blend-corpus.ts";
 import { mean } from "../support/light-pictures.ts";
 import { fastest, timed } from "./measure.ts";
 import { atLeast, each, milliseconds } from "./report.ts";
@@ -97,6 +97,6 @@ export async function benchProcedural() {
   const median = (ratios[ratios.length >> 1] + ratios[(ratios.length - 1) >> 1]) / 2;
   console.log(
     `Procedural, ${ratios.length} scenes: median ${median.toFixed(1)}x ${atLeast(median, 2, "x")}, ` +
-      `worst ${ratios[0].toFixed(1)}x ${atLeast(ratios[0], 1, "x")}. Left out, as it does not finish: ${TOO_SLOW}.`,
+      `worst ${ratios[0].toFixed(1)}x ${atLeast(ratios[0], 1, "x")}.`,
   );
 }

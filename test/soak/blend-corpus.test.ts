@@ -1,7 +1,7 @@
 // Other people's .blend files, against Cycles 5's pictures of them.
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { BLEND_SCENES, inShared, TOO_SLOW } from "../support/blend-corpus.ts";
+import { BLEND_SCENES, inShared } from "../support/blend-corpus.ts";
 import { workspace } from "../unit/cli/support.ts";
 
 test.each(BLEND_SCENES)("$name looks as it does in Cycles", async ({ name, index, width, height }) => {
@@ -14,5 +14,3 @@ test.each(BLEND_SCENES)("$name looks as it does in Cycles", async ({ name, index
   const verdict = spawnSync("/usr/bin/python3", judge, { cwd, encoding: "utf8" });
   expect(verdict.status, verdict.stdout + verdict.stderr).toBe(0);
 });
-
-test.todo(`${TOO_SLOW} looks as it does in Cycles`);

@@ -11,10 +11,7 @@ const [columns, ...rows] = readFileSync(inShared("corpus/blend/scenes.tsv"), "ut
   .split("\n")
   .map((line) => line.split("\t"));
 
-/** Its 58,000 swaying instances are each deformed again for every instant of the shutter, which takes too long. */
-export const TOO_SLOW = "meadow";
-
 /** `frame` is as Blender numbers it, and `index` as Tabfarm does. */
 export const BLEND_SCENES = rows
   .map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])))
-  .filter(({ name, kinds }) => name !== TOO_SLOW && !UNDRAWN_KINDS.some((kind) => kinds.includes(kind)));
+  .filter(({ kinds }) => !UNDRAWN_KINDS.some((kind) => kinds.includes(kind)));

@@ -1,6 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { poseAt } from "../../../src/scene/index.ts";
-import { encodeMesh } from "../../../src/scene/geometry/mesh.ts";
+import { flatten } from "../../../src/scene/flatten.ts";
+import { decodeMesh, encodeMesh } from "../../../src/scene/geometry/mesh.ts";
+import { staticPose } from "../../../src/scene/pose.ts";
+import { wholeOf } from "../../../worker/index.ts";
+import { batchesOf } from "../../../worker/kernel/meshes/batches.ts";
 import { loadTracer } from "../../support/backend.ts";
 import { alongRay, crowd, gallery, light, picture, pngOf, sceneOf } from "../../support/kernel-scenes.ts";
 import { ballMesh, lumpy } from "../../support/meshes.ts";
@@ -23,6 +27,43 @@ const tile = (more = {}) =>
 const STORED = { still: {}, instanced: { translate: held([0, 0, 0]) }, deforming: { weights: held([0]) } };
 const EACH_WAY = Object.entries(STORED);
 const MORPHS = { targets: [{ positions: new Float32Array(12) }] };
+
+test("copies of a morphing mesh share their triangles if their weights agree, and look as separate meshes do", async () => {
+  const ball = ballMesh(48, 32, lumpy);
+  const file = encodeMesh({ ...ball, targets: [{ positions: ball.normals.map((part, at) => (at % 3 ? 0 : part)) }] });
+  const growing = (to) => ({ keyframes: [0, 1].map((time) => ({ time, value: [time * to] })) });
+  const objects = Array.from({ length: 18 }, (_, index) => ({
+    type: "mesh",
+    scale: [index % 2 ? 0.2 : -0.2, 0.3, 0.2],
+    translate: [(index % 6) - 2.5, Math.floor(index / 6) - 1, 0],
+    weights: [growing(1), growing(-0.5), [0.7]][Math.floor(index / 6)],
+  }));
+  const [shared, separate] = [() => "m", (index) => `m${index}`].map((nameOf) =>
+    sceneOf(
+      {
+        settings: { width: 96, height: 48, samples: 1, fps: 2, duration: 2 },
+        camera: { position: [0, 0, 5] },
+        lights: [{ type: "point", position: [3, 5, 6] }],
+        objects: objects.map((object, index) => ({ ...object, file: nameOf(index) })),
+      },
+      Object.fromEntries(objects.map((_, index) => [nameOf(index), file])),
+    ),
+  );
+  const batches = batchesOf(flatten(staticPose(shared.document)).meshes, () => decodeMesh(file));
+  expect(batches.map(({ instances, deforms }) => [instances.length, deforms])).toEqual([
+    [6, true],
+    [6, true],
+    [6, false],
+  ]);
+  const tracers = await Promise.all([shared, separate].map((scene) => loadTracer(scene)));
+  for (const frame of [2, 0, 1]) {
+    const [ours, theirs] = await Promise.all(
+      tracers.map((tracer) => tracer.trace(frame, wholeOf(shared.document.settings))),
+    );
+    expect(theirs.filter((level, at) => at % 4 === 0 && level > 40).length).toBeGreaterThan(300);
+    expect(ours.filter((level, at) => Math.abs(level - theirs[at]) > 2).length).toBeLessThan(20);
+  }
+});
 
 describe.each([
   ["stretched", [1.2, 0.6, 0.9]],

@@ -11,7 +11,7 @@ import { isSeeThrough } from "../materials/index.ts";
 import type { MeshOf } from "../meshes/batches.ts";
 import { addMeshBvhs } from "../meshes/bvhs.ts";
 import { DepthBias } from "../meshes/depth-bias.ts";
-import { enterInstance } from "../meshes/instances.ts";
+import { enterInstance, placementOf } from "../meshes/instances.ts";
 import type { MeshStore } from "../meshes/store.ts";
 import type { ShapeName } from "../shapes/index.ts";
 import { visitShapeLeaf } from "./shape-leaves.ts";
@@ -48,11 +48,17 @@ export class SceneBvh implements Aggregate {
     this.buffer = data.reserve("bvh", 0).buffer;
     const bvhs = addMeshBvhs(data, store, meshOf);
     const instances = store.batches.flatMap((batch, index) =>
-      batch.instances.map((firstMesh) => ({ root: bvhs[index].root, firstMesh })),
+      batch.instances.map((firstMesh) => {
+        const { toWorld } = staticScene.meshes[firstMesh];
+        const placement = batch.deforms && isStill(toWorld) ? placementOf(toWorld) : undefined;
+        return { root: bvhs[index].root, firstMesh, placement, isAnimated: batch.deforms || !isStill(toWorld) };
+      }),
     );
     this.top = addTopLevel(data, shapes, (moves) => ({
-      instances: instances.filter(({ firstMesh }) => isStill(staticScene.meshes[firstMesh].toWorld) !== moves),
-      adopted: bvhs.filter((_, index) => store.batches[index].kind === (moves ? "deforming" : "still")),
+      instances: instances.filter(({ isAnimated }) => isAnimated === moves),
+      adopted: bvhs.filter(
+        (_, index) => store.batches[index].kind === "world" && store.batches[index].deforms === moves,
+      ),
     }));
     const instanced = bvhs.filter((_, index) => store.batches[index].kind === "instanced");
     // The instance's exit marker and its root are on the stack too.

@@ -5,8 +5,10 @@ import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
 import { isSeeThrough, mayPassLight } from "../materials/index.ts";
 
 export interface MeshBatch {
-  /** `still` and `deforming` triangles are stored in world space, and `instanced` ones in object space. */
-  kind: "still" | "deforming" | "instanced";
+  /** `world` triangles are stored in world space, and `instanced` ones in object space. */
+  kind: "world" | "instanced";
+  /** Whether its stored vertices change from pose to pose. */
+  deforms: boolean;
   /** Numbers of placed meshes. An instanced batch's are consecutive, and those of its first instance. */
   members: number[];
   /** The first mesh of each instance. */
@@ -18,62 +20,96 @@ export type MeshOf = (placed: PlacedMesh) => Mesh;
 /** Still instances are copied into the world's BVH until the copies come to this many triangles. */
 const MAX_COPIED_TRIANGLES = 100_000;
 
+/** A copy of a morphed mesh may be deformed for every pose, so fewer are worth making. */
+const MAX_MORPHED_COPIES_TRIANGLES = 10_000;
+
 export const triangleCount = ({ indices }: Mesh): number => indices.length / 3;
 
-function motionOf({ toWorld, joints, mesh: { weights } }: PlacedMesh, mesh: Mesh): "rigid" | "posed" | "deforming" {
-  const skin = mesh.skin && joints?.length ? joints : undefined;
-  if (!skin && !(mesh.targets && weights)) return "rigid";
-  return (skin ?? [toWorld]).every(isStill) && !weights?.some(Number.isNaN) ? "posed" : "deforming";
+/** Meshes that move as one, such as those of one object's materials. */
+interface Run {
+  shape: "rigid" | "morphed" | "skinned";
+  members: number[];
 }
 
-/** Groups consecutive meshes that move as one, such as those of one object's materials. */
-function runsOf(meshes: PlacedMesh[], meshOf: MeshOf): { motion: string; members: number[] }[] {
+const shapeOf = ({ joints, mesh: { weights } }: PlacedMesh, { skin, targets }: Mesh): Run["shape"] =>
+  skin && joints?.length ? "skinned" : targets && weights ? "morphed" : "rigid";
+
+const hasAnimatedWeights = ({ mesh }: PlacedMesh): boolean => !!mesh.weights?.some(Number.isNaN);
+
+function deformsInWorld(placed: PlacedMesh, shape: Run["shape"]): boolean {
+  const transforms = shape === "skinned" ? placed.joints! : [placed.toWorld];
+  return shape !== "rigid" && (hasAnimatedWeights(placed) || !transforms.every(isStill));
+}
+
+function runsOf(meshes: PlacedMesh[], meshOf: MeshOf): Run[] {
   const uses = new Map<string, number>();
   for (const { mesh } of meshes) uses.set(mesh.file, (uses.get(mesh.file) ?? 0) + 1);
-  const runs: ReturnType<typeof runsOf> = [];
+  const runs: Run[] = [];
   meshes.forEach((placed, index) => {
-    const motion = motionOf(placed, meshOf(placed));
+    const shape = shapeOf(placed, meshOf(placed));
     const run = runs.at(-1);
     const before = meshes[index - 1];
     const extendsRun =
-      run?.motion === motion &&
+      run?.shape === shape &&
       before.toWorld === placed.toWorld &&
+      deformsInWorld(before, shape) === deformsInWorld(placed, shape) &&
       uses.get(before.mesh.file) === uses.get(placed.mesh.file);
     if (extendsRun) run.members.push(index);
-    else runs.push({ motion, members: [index] });
+    else runs.push({ shape, members: [index] });
   });
   return runs;
 }
 
+/** Groups the runs that have the same triangles in object space at all times. A skinned one is like no other. */
+function groupsOf(runs: Run[], meshes: PlacedMesh[]): Run[][] {
+  const weightTracks = new Map<unknown, number>();
+  function weightsOf(placed: PlacedMesh): unknown {
+    const { weights } = placed.mesh;
+    if (!hasAnimatedWeights(placed)) return weights;
+    if (!weightTracks.has(weights)) weightTracks.set(weights, weightTracks.size);
+    return weightTracks.get(weights);
+  }
+  const groups = new Map<string | Run, Run[]>();
+  for (const run of runs) {
+    const parts = run.members.map((index) => {
+      const { mesh, material } = meshes[index];
+      const weights = run.shape === "morphed" && weightsOf(meshes[index]);
+      return [mesh.file, isSeeThrough(material), mayPassLight(material), weights];
+    });
+    const key = run.shape === "skinned" ? run : JSON.stringify(parts);
+    if (groups.has(key)) groups.get(key)!.push(run);
+    else groups.set(key, [run]);
+  }
+  return [...groups.values()];
+}
+
 /** Takes the meshes of the static pose. */
 export function batchesOf(meshes: PlacedMesh[], meshOf: MeshOf): MeshBatch[] {
-  const still: number[][] = [];
-  const batches: MeshBatch[] = [];
-  const alike = new Map<string, number[][]>();
-  for (const { motion, members } of runsOf(meshes, meshOf)) {
-    if (motion === "deforming") batches.push({ kind: "deforming", members, instances: [] });
-    else if (motion === "posed") still.push(members);
-    else {
-      const key = JSON.stringify(
-        members.map((index) => {
-          const { mesh, material } = meshes[index];
-          return [mesh.file, isSeeThrough(material), mayPassLight(material)];
-        }),
-      );
-      if (alike.has(key)) alike.get(key)!.push(members);
-      else alike.set(key, [members]);
-    }
-  }
   const trianglesIn = (members: number[]): number =>
     members.reduce((sum, index) => sum + triangleCount(meshOf(meshes[index])), 0);
-  const copiesOf = (runs: number[][]): number => (runs.length - 1) * trianglesIn(runs[0]);
+  const copiesOf = (group: Run[]): number => (group.length - 1) * trianglesIn(group[0].members);
+  const inWorld: Run[][] = [];
+  const instanced: MeshBatch[] = [];
   let copied = 0;
-  for (const runs of [...alike.values()].sort((a, b) => copiesOf(a) - copiesOf(b))) {
-    if (runs.every(([first]) => isStill(meshes[first].toWorld)) && copied + copiesOf(runs) <= MAX_COPIED_TRIANGLES) {
-      copied += copiesOf(runs);
-      still.push(runs.flat());
-    } else batches.push({ kind: "instanced", members: runs[0], instances: runs.map(([first]) => first) });
+  for (const group of groupsOf(runsOf(meshes, meshOf), meshes).sort((a, b) => copiesOf(a) - copiesOf(b))) {
+    const { shape, members } = group[0];
+    const instances = group.map((run) => run.members[0]);
+    const isCopied =
+      shape === "rigid"
+        ? instances.every((first) => isStill(meshes[first].toWorld)) && copied + copiesOf(group) <= MAX_COPIED_TRIANGLES
+        : copiesOf(group) <= MAX_MORPHED_COPIES_TRIANGLES;
+    const deforms = shape === "morphed" && members.some((index) => hasAnimatedWeights(meshes[index]));
+    if (isCopied) inWorld.push(group);
+    else instanced.push({ kind: "instanced", deforms, members, instances });
+    if (isCopied && shape === "rigid") copied += copiesOf(group);
   }
-  batches.unshift({ kind: "still", members: still.flat().sort((a, b) => a - b), instances: [] });
+  const runs = inWorld.flat().sort((a, b) => a.members[0] - b.members[0]);
+  const deforms = ({ shape, members }: Run): boolean => deformsInWorld(meshes[members[0]], shape);
+  const stillMembers = runs.flatMap((run) => (deforms(run) ? [] : run.members));
+  const batches: MeshBatch[] = [
+    { kind: "world", deforms: false, members: stillMembers, instances: [] },
+    ...runs.filter(deforms).map(({ members }): MeshBatch => ({ kind: "world", deforms: true, members, instances: [] })),
+    ...instanced,
+  ];
   return batches.filter(({ members }) => trianglesIn(members) > 0);
 }

@@ -22,7 +22,7 @@ function addRefitter(
 ): Bvh {
   const block = data.reserve("bvh", bvhWords(topology, TRIANGLE_LEAF_WORDS));
   const { buffer, start } = block;
-  data.addWriter(batch.kind === "deforming" ? [block] : [], ({ meshes }, wordsOf) => {
+  data.addWriter(batch.deforms ? [block] : [], ({ meshes }, wordsOf) => {
     // An instance's rays are taken into object space, where nothing is mirrored.
     if (batch.kind !== "instanced") {
       for (const index of batch.members) flags[index].isMirrored = isMirrored(meshes[index], false);
@@ -61,8 +61,9 @@ export function addMeshBvhs(data: SceneData, store: MeshStore, meshOf: MeshOf): 
       const mesh = meshOf(meshes[index]);
       const { indices, positions, skin, targets } = mesh;
       // A deforming mesh's topology comes from its rest pose, so that no frame depends on which came before it.
-      const deformed =
-        batch.kind === "still" ? verticesOf("still", { indices, positions, skin, targets }, meshes[index]) : mesh;
+      const deformed = batch.deforms
+        ? mesh
+        : verticesOf(batch.kind, { indices, positions, skin, targets }, meshes[index]);
       return { indices, positions: deformed.positions, isSeeThrough: flags[index].isSeeThrough };
     });
     return addRefitter(data, store, batch, triangleTopology(lists), flags);

@@ -1,6 +1,6 @@
 // An instance's leaf holds the rows of its world-to-object matrix, its origin, its BVH's root and its first mesh.
 import { determinant, inverseRows, mapPoint, type Affine } from "../../../src/scene/affine.ts";
-import { cross, length, minus, plus, times, type Vector } from "../../../src/scene/maths.ts";
+import { cross, length, times, type Vector } from "../../../src/scene/maths.ts";
 import type { BvhMemory } from "../../accel/fit.ts";
 import { loadUint, loadVec3, type Buffer, type Uint, type Vec3 } from "../../lanes/index.ts";
 import type { Ray } from "../base/ray.ts";
@@ -9,8 +9,14 @@ import { localRay } from "../base/shape.ts";
 const LEAF = { rows: 0, origin: 9, root: 12, firstMesh: 13 };
 export const INSTANCE_LEAF_WORDS = 16;
 
-export interface Instance {
+export interface Placement {
   toWorld: Affine;
+  /** The rows of the world-to-object matrix. It is absent if they do not fit in 32 bits. */
+  toLocal?: readonly Vector[];
+}
+
+export interface Instance {
+  placement: Placement;
   root: number;
   firstMesh: number;
 }
@@ -25,27 +31,34 @@ export function invertible(affine: Affine): Affine {
   return { ...affine, axes: axes as Affine["axes"] };
 }
 
-/** A mesh's box in world space, padded for rounding. It is NaN if the transform has no inverse. */
-export function boxOfInstance(toWorld: Affine, local: Float32Array): number[] {
-  const low: Vector = [local[0], local[1], local[2]];
-  const high: Vector = [local[3], local[4], local[5]];
-  const center = mapPoint(toWorld, times(plus(low, high), 0.5));
-  const size = minus(high, low);
-  const [x, y, z] = toWorld.axes;
-  const reach = (part: number): number =>
-    (Math.abs(x[part]) * size[0] + Math.abs(y[part]) * size[1] + Math.abs(z[part]) * size[2]) / 2;
-  const half: Vector = [reach(0), reach(1), reach(2)];
-  const isInvertible = inverseRows(invertible(toWorld)).every((row) => Number.isFinite(Math.fround(length(row))));
-  const padding = isInvertible ? 2e-6 * (length(half) + length(center) + length(toWorld.origin)) : NaN;
-  const padded = plus(half, [padding, padding, padding]);
-  return minus(center, padded).concat(plus(center, padded));
+export function placementOf(toWorld: Affine): Placement {
+  const rows = inverseRows(invertible(toWorld));
+  return { toWorld, toLocal: rows.every((row) => Number.isFinite(Math.fround(length(row)))) ? rows : undefined };
 }
 
-export function writeInstance({ words, floats }: BvhMemory, at: number, { toWorld, root, firstMesh }: Instance): void {
-  inverseRows(invertible(toWorld)).forEach((row, index) => floats.set(row, at + LEAF.rows + index * 3));
-  floats.set(toWorld.origin, at + LEAF.origin);
-  words[at + LEAF.root] = root;
-  words[at + LEAF.firstMesh] = firstMesh;
+/** A mesh's box in world space, padded for rounding. It is NaN if the transform has no inverse. */
+export function boxOfInstance({ toWorld, toLocal }: Placement, local: Float32Array): number[] {
+  const center = mapPoint(toWorld, [(local[0] + local[3]) / 2, (local[1] + local[4]) / 2, (local[2] + local[5]) / 2]);
+  const half: Vector = [0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    const halfSize = (local[axis + 3] - local[axis]) / 2;
+    for (let part = 0; part < 3; part++) half[part] += Math.abs(toWorld.axes[axis][part]) * halfSize;
+  }
+  const padding = toLocal ? 2e-6 * (length(half) + length(center) + length(toWorld.origin)) : NaN;
+  const x = half[0] + padding;
+  const y = half[1] + padding;
+  const z = half[2] + padding;
+  return [center[0] - x, center[1] - y, center[2] - z, center[0] + x, center[1] + y, center[2] + z];
+}
+
+export function writeInstance({ words, floats }: BvhMemory, at: number, instance: Instance): void {
+  const { toWorld, toLocal } = instance.placement;
+  for (let part = 0; part < 3; part++) {
+    for (let row = 0; row < 3; row++) floats[at + LEAF.rows + row * 3 + part] = toLocal![row][part];
+    floats[at + LEAF.origin + part] = toWorld.origin[part];
+  }
+  words[at + LEAF.root] = instance.root;
+  words[at + LEAF.firstMesh] = instance.firstMesh;
 }
 
 export function enterInstance(bvh: Buffer, at: Uint, ray: Ray): { ray: Ray; root: Uint; firstMesh: Uint } {

@@ -39,10 +39,11 @@ interface StoredMesh {
   verticesAt: number;
 }
 
-export const verticesOf = (kind: MeshBatch["kind"], mesh: Mesh, placed: PlacedMesh): Vertices =>
-  kind === "instanced" || (placed.toWorld === IDENTITY && !mesh.skin && !mesh.targets)
-    ? mesh
-    : deform(mesh, { ...placed, weights: placed.mesh.weights });
+export function verticesOf(kind: MeshBatch["kind"], mesh: Mesh, placed: PlacedMesh): Vertices {
+  const { weights } = placed.mesh;
+  if (kind === "instanced") return mesh.targets && weights ? deform(mesh, { toWorld: IDENTITY, weights }) : mesh;
+  return placed.toWorld === IDENTITY && !mesh.skin && !mesh.targets ? mesh : deform(mesh, { ...placed, weights });
+}
 
 const vertexWordsOf = (mesh: Mesh): number => (mesh.positions.length / 3) * layoutOf(mesh).stride;
 
@@ -83,7 +84,7 @@ function writePlacement(floats: Float32Array, at: number, placed: PlacedMesh, is
 
 /** This is a function of its own so that a long-lived writer's closure holds only its own meshes. */
 function addVertexWriter(data: SceneData, store: MeshStore, batch: MeshBatch, pending: StoredMesh[]): void {
-  const { kind, members, instances } = batch;
+  const { kind, deforms, members, instances } = batch;
   function place(posed: PosedScene, floats: Float32Array, index: number): void {
     writePlacement(floats, store.recordsAt + index * MESH_RECORD.words, posed.meshes[index], kind === "instanced");
   }
@@ -96,9 +97,9 @@ function addVertexWriter(data: SceneData, store: MeshStore, batch: MeshBatch, pe
     recordsOf(first.index, last.index),
     between(first.verticesAt, last.verticesAt + vertexWordsOf(last.mesh)),
   ];
-  data.addWriter(kind === "deforming" ? deformed : [], (posed, wordsOf) => {
+  data.addWriter(deforms ? deformed : [], (posed, wordsOf) => {
     const words = wordsOf(store.buffer);
-    for (const { index, mesh, verticesAt } of kind === "deforming" ? pending : pending.splice(0)) {
+    for (const { index, mesh, verticesAt } of deforms ? pending : pending.splice(0)) {
       writeVertices(words, verticesAt, mesh, verticesOf(kind, mesh, posed.meshes[index]));
       place(posed, floatsIn(words), index);
     }
