@@ -16,6 +16,7 @@ const MAX_STENCILS = 8;
 /** A hit, as a graph sees it. */
 export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
   private readonly stencils = new Map<Float, () => Stencil>();
+  private readonly probed: { query: unknown[]; answer: () => unknown }[] = [];
 
   /** `normalOf` gives the shading normal. `center` is set on the other points of its stencils. */
   constructor(
@@ -106,17 +107,26 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
     return (stencils.get(filterWidth) ?? [...stencils.values()][0])();
   }
 
-  /** A stencil's points share their centre's rays, whose noise would otherwise become a slope. */
   openness(query: OcclusionQuery): Float {
-    return this.scene.probes.openness((this.center ?? this).hit, { ...query, normal: toSceneSpace(query.normal) });
+    return this.probe(["openness", ...Object.values(query).flat()], (hit) =>
+      this.scene.probes.openness(hit, { ...query, normal: toSceneSpace(query.normal) }),
+    );
   }
 
   /** Light that has bounced diffusely is too blurred to show a bevel. */
   roundedNormal(radius: Float, samples: number): Vec3 {
-    const { hit } = this.center ?? this;
-    const nearby = (): Vec3 => this.scene.probes.nearbyNormals(hit, radius, samples);
-    const outward = choose(ZERO, [[and(gt(radius, 0), eq(this.path.diffuseDepth, 0)), nearby]]);
-    return unitOr(mul(toGraphSpace(outward), select(hit.isFront, 1, -1)), this.normal);
+    const outward = this.probe(["bevel", radius, samples], (hit) =>
+      choose(ZERO, [[and(gt(radius, 0), eq(this.path.diffuseDepth, 0)), () => this.scene.probes.nearbyNormals(hit, radius, samples)]]),
+    );
+    return unitOr(mul(toGraphSpace(outward), select(this.hit.isFront, 1, -1)), this.normal);
+  }
+
+  /** A stencil's points share their centre's rays, whose noise would otherwise become a slope. They are traced once. */
+  private probe<Answer>(query: unknown[], trace: (hit: SurfaceInteraction) => Answer): Answer {
+    const { hit, probed } = this.center ?? this;
+    const earlier = probed.find((each) => query.every((part, at) => part === each.query[at]));
+    if (!earlier) probed.push({ query, answer: onceInScope(() => trace(hit)) });
+    return (earlier ?? probed.at(-1)!).answer() as Answer;
   }
 
   private movedBy(offset: Vec3): SurfacePoint {
