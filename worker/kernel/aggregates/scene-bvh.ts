@@ -11,9 +11,10 @@ import { isSeeThrough } from "../materials/index.ts";
 import type { MeshOf } from "../meshes/batches.ts";
 import { addMeshBvhs } from "../meshes/bvhs.ts";
 import { DepthBias } from "../meshes/depth-bias.ts";
-import { enterInstance, placementOf } from "../meshes/instances.ts";
+import { enterInstance, type Instance } from "../meshes/instances.ts";
 import type { MeshStore } from "../meshes/store.ts";
 import type { ShapeName } from "../shapes/index.ts";
+import { addDeformingInstances } from "./deforming-instances.ts";
 import { visitShapeLeaf } from "./shape-leaves.ts";
 import { addTopLevel, stackSizeOf } from "./top-level.ts";
 
@@ -47,19 +48,22 @@ export class SceneBvh implements Aggregate {
     const { staticScene } = data;
     this.buffer = data.reserve("bvh", 0).buffer;
     const bvhs = addMeshBvhs(data, store, meshOf);
-    const instances = store.batches.flatMap((batch, index) =>
-      batch.instances.map((firstMesh) => {
+    const instances = store.batches.flatMap(({ instances, deforms }, index) =>
+      instances.map((firstMesh) => {
         const { toWorld } = staticScene.meshes[firstMesh];
-        const placement = batch.deforms && isStill(toWorld) ? placementOf(toWorld) : undefined;
-        return { root: bvhs[index].root, firstMesh, placement, isAnimated: batch.deforms || !isStill(toWorld) };
+        const motion = isStill(toWorld) ? (deforms ? "deforms" : "none") : "moves";
+        return { toWorld, root: bvhs[index].root, firstMesh, motion };
       }),
     );
-    this.top = addTopLevel(data, shapes, (moves) => ({
-      instances: instances.filter(({ isAnimated }) => isAnimated === moves),
-      adopted: bvhs.filter(
-        (_, index) => store.batches[index].kind === "world" && store.batches[index].deforms === moves,
-      ),
-    }));
+    const withMotion = (wanted: string): Instance[] => instances.filter(({ motion }) => motion === wanted);
+    const inWorld = (deforming: boolean): Bvh[] =>
+      bvhs.filter((_, index) => store.batches[index].kind === "world" && store.batches[index].deforms === deforming);
+    const deforming = [...inWorld(true), ...addDeformingInstances(data, withMotion("deforms"))];
+    this.top = addTopLevel(data, shapes, (moves) =>
+      moves
+        ? { instances: withMotion("moves"), adopted: deforming }
+        : { instances: withMotion("none"), adopted: inWorld(false) },
+    );
     const instanced = bvhs.filter((_, index) => store.batches[index].kind === "instanced");
     // The instance's exit marker and its root are on the stack too.
     this.instanceStackSize = instances.length > 0 ? 2 + stackSizeOf(instanced) : 0;

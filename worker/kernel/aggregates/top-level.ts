@@ -8,14 +8,14 @@ import { FAR } from "../base/ray.ts";
 import type { PosedScene } from "../data/posed-scene.ts";
 import type { SceneData } from "../data/scene-data.ts";
 import { memoryOf } from "../meshes/bvhs.ts";
-import { boxOfInstance, INSTANCE_LEAF_WORDS, placementOf, writeInstance, type Instance } from "../meshes/instances.ts";
+import { fitInstanceBox, flatTransform, INSTANCE_LEAF_WORDS, isTraceable } from "../meshes/instances.ts";
+import { writeInstance, type Instance } from "../meshes/instances.ts";
 import { frameOf } from "../shapes/rows.ts";
 import { kindOfShape, SHAPE_LEAF_WORDS, writeShapeLeaf } from "./shape-leaves.ts";
 
 interface Contents {
   shapes: number[];
-  /** One that stays in place may bring its placement, which then serves for every pose. */
-  instances: (Omit<Instance, "placement"> & Partial<Instance>)[];
+  instances: Omit<Instance, "toWorld">[];
   adopted: Bvh[];
   /** Whether a link holds a shape's number directly, with no leaf. */
   linksShapes?: boolean;
@@ -41,7 +41,7 @@ function hasFiniteBox({ box }: Item): boolean {
 
 function itemsOf({ shapes, instances, adopted, linksShapes }: Contents, posed: PosedScene, memory: BvhMemory): Item[] {
   const { bounds, rows, meshes } = posed;
-  const localBoxes = new Map<number, Float32Array>();
+  const local = new Float32Array(6);
   const items: Item[] = [
     ...shapes.map((shape) => {
       const { center, half } = bounds[shape];
@@ -51,9 +51,11 @@ function itemsOf({ shapes, instances, adopted, linksShapes }: Contents, posed: P
       const box = [center[0] - x, center[1] - y, center[2] - z, center[0] + x, center[1] + y, center[2] + z];
       return { shape, box, group: linksShapes ? undefined : -kindOfShape(rows[shape]) };
     }),
-    ...instances.map(({ root, firstMesh, placement = placementOf(meshes[firstMesh].toWorld) }) => {
-      if (!localBoxes.has(root)) localBoxes.set(root, boxOfNode(memory, root, new Float32Array(6)));
-      return { instance: { placement, root, firstMesh }, box: boxOfInstance(placement, localBoxes.get(root)!) };
+    ...instances.map(({ root, firstMesh }) => {
+      const { toWorld } = meshes[firstMesh];
+      const box = [NaN, NaN, NaN, NaN, NaN, NaN];
+      if (isTraceable(toWorld)) fitInstanceBox(flatTransform(toWorld), 0, boxOfNode(memory, root, local), box);
+      return { instance: { toWorld, root, firstMesh }, box };
     }),
     ...adopted.flatMap(({ root }) => childrenOf(memory, root)),
   ];

@@ -1,5 +1,5 @@
 // An instance's leaf holds the rows of its world-to-object matrix, its origin, its BVH's root and its first mesh.
-import { determinant, inverseRows, mapPoint, type Affine } from "../../../src/scene/affine.ts";
+import { determinant, inverseRows, type Affine } from "../../../src/scene/affine.ts";
 import { cross, length, times, type Vector } from "../../../src/scene/maths.ts";
 import type { BvhMemory } from "../../accel/fit.ts";
 import { loadUint, loadVec3, type Buffer, type Uint, type Vec3 } from "../../lanes/index.ts";
@@ -8,15 +8,12 @@ import { localRay } from "../base/shape.ts";
 
 const LEAF = { rows: 0, origin: 9, root: 12, firstMesh: 13 };
 export const INSTANCE_LEAF_WORDS = 16;
-
-export interface Placement {
-  toWorld: Affine;
-  /** The rows of the world-to-object matrix. It is absent if they do not fit in 32 bits. */
-  toLocal?: readonly Vector[];
-}
+export const TRANSFORM_FLOATS = 12;
+/** Relative to the coordinates that went into a box. */
+const BOX_PADDING = 2e-6;
 
 export interface Instance {
-  placement: Placement;
+  toWorld: Affine;
   root: number;
   firstMesh: number;
 }
@@ -31,34 +28,49 @@ export function invertible(affine: Affine): Affine {
   return { ...affine, axes: axes as Affine["axes"] };
 }
 
-export function placementOf(toWorld: Affine): Placement {
-  const rows = inverseRows(invertible(toWorld));
-  return { toWorld, toLocal: rows.every((row) => Number.isFinite(Math.fround(length(row)))) ? rows : undefined };
+/** Whether a transform and its inverse both fit in 32 bits. */
+export function isTraceable(toWorld: Affine): boolean {
+  const fits = (vector: Vector): boolean => Number.isFinite(Math.fround(length(vector)));
+  return fits(toWorld.origin) && toWorld.axes.every(fits) && inverseRows(invertible(toWorld)).every(fits);
 }
 
-/** A mesh's box in world space, padded for rounding. It is NaN if the transform has no inverse. */
-export function boxOfInstance({ toWorld, toLocal }: Placement, local: Float32Array): number[] {
-  const center = mapPoint(toWorld, [(local[0] + local[3]) / 2, (local[1] + local[4]) / 2, (local[2] + local[5]) / 2]);
-  const half: Vector = [0, 0, 0];
-  for (let axis = 0; axis < 3; axis++) {
-    const halfSize = (local[axis + 3] - local[axis]) / 2;
-    for (let part = 0; part < 3; part++) half[part] += Math.abs(toWorld.axes[axis][part]) * halfSize;
-  }
-  const padding = toLocal ? 2e-6 * (length(half) + length(center) + length(toWorld.origin)) : NaN;
-  const x = half[0] + padding;
-  const y = half[1] + padding;
-  const z = half[2] + padding;
-  return [center[0] - x, center[1] - y, center[2] - z, center[0] + x, center[1] + y, center[2] + z];
-}
+export const flatTransform = ({ axes: [x, y, z], origin }: Affine): number[] => [...x, ...y, ...z, ...origin];
 
-export function writeInstance({ words, floats }: BvhMemory, at: number, instance: Instance): void {
-  const { toWorld, toLocal } = instance.placement;
+/** Sets `box` to a mesh's box in world space, padded for rounding. The flat transform starts at `transforms[at]`. */
+export function fitInstanceBox(
+  transforms: ArrayLike<number>,
+  at: number,
+  local: Float32Array,
+  box: Float32Array | number[],
+): void {
+  let magnitude = 0;
   for (let part = 0; part < 3; part++) {
-    for (let row = 0; row < 3; row++) floats[at + LEAF.rows + row * 3 + part] = toLocal![row][part];
+    const origin = transforms[at + 9 + part];
+    let low = origin;
+    let high = origin;
+    for (let axis = 0; axis < 3; axis++) {
+      const scale = transforms[at + 3 * axis + part];
+      low += Math.min(scale * local[axis], scale * local[axis + 3]);
+      high += Math.max(scale * local[axis], scale * local[axis + 3]);
+    }
+    box[part] = low;
+    box[part + 3] = high;
+    magnitude += Math.max(-low, high) + Math.abs(origin);
+  }
+  for (let part = 0; part < 3; part++) {
+    box[part] -= BOX_PADDING * magnitude;
+    box[part + 3] += BOX_PADDING * magnitude;
+  }
+}
+
+export function writeInstance({ words, floats }: BvhMemory, at: number, { toWorld, root, firstMesh }: Instance): void {
+  const rows = inverseRows(invertible(toWorld));
+  for (let part = 0; part < 3; part++) {
+    for (let row = 0; row < 3; row++) floats[at + LEAF.rows + row * 3 + part] = rows[row][part];
     floats[at + LEAF.origin + part] = toWorld.origin[part];
   }
-  words[at + LEAF.root] = instance.root;
-  words[at + LEAF.firstMesh] = instance.firstMesh;
+  words[at + LEAF.root] = root;
+  words[at + LEAF.firstMesh] = firstMesh;
 }
 
 export function enterInstance(bvh: Buffer, at: Uint, ray: Ray): { ray: Ray; root: Uint; firstMesh: Uint } {
