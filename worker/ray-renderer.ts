@@ -1,5 +1,5 @@
 import type { Scene, SceneDocument } from "../src/scene/index.ts";
-import { poseAt, shutterOffsets } from "../src/scene/pose.ts";
+import { poseAt, shutterOffsets, shutterSweeps } from "../src/scene/pose.ts";
 import type { Backend, Runner } from "./backends/backend.ts";
 import { createRunnerLock } from "./backends/runner-lock.ts";
 import type { AovSource } from "./denoiser/denoiser.ts";
@@ -60,11 +60,15 @@ export class RayRenderer {
   private async fillFilm(frame: number, region: Region, first: number, count: number): Promise<void> {
     const { settings } = this.document;
     const offsets = shutterOffsets(settings);
-    const samplesBefore = (index: number): number => Math.floor((index * settings.samples) / offsets.length);
-    for (const [index, offset] of offsets.entries()) {
-      this.pose(frame + offset);
-      const samples = [samplesBefore(index), samplesBefore(index + 1)] as const;
-      await this.runner.trace({ region, first, count, slot: 0, samples });
+    const ends = shutterSweeps(settings);
+    for (const [sweep, end] of ends.entries()) {
+      const start = ends[sweep - 1] ?? 0;
+      const samplesBefore = (index: number): number => start + Math.floor((index * (end - start)) / offsets.length);
+      for (const [index, offset] of offsets.entries()) {
+        this.pose(frame + offset);
+        const samples = [samplesBefore(index), samplesBefore(index + 1)] as const;
+        await this.runner.trace({ region, first, count, slot: 0, samples });
+      }
     }
   }
 

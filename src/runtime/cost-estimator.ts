@@ -10,7 +10,14 @@ import {
   wholeOf,
 } from "../../worker/index.ts";
 import type { Region, Size, TileFormat } from "../../worker/index.ts";
-import { frameIdentity, shutterOffsets, type Scene, type SceneDocument, type Settings } from "../scene/index.ts";
+import {
+  frameIdentity,
+  shutterOffsets,
+  shutterSweeps,
+  type Scene,
+  type SceneDocument,
+  type Settings,
+} from "../scene/index.ts";
 
 export interface Cost {
   /** The time before a thread can trace anything. */
@@ -141,7 +148,7 @@ export async function estimateCost({ document, files }: Scene, frames: number[],
     const { patchMs, poseMs, denoiseMs } = await sampler.measure(side);
     // A slow start made it seem large enough, and what was timed is mostly the cost of a call.
     if (patchMs < PATCH_MS / 3 && !sampler.covers(side)) continue;
-    const posingMs = poseMs * shutterOffsets(settings).length;
+    const posingMs = poseMs * shutterOffsets(settings).length * shutterSweeps(settings).length;
     const pixelMs =
       patchMs / areaOf(patchAt(0, side, settings)) + posingMs / areaOf(settings) + denoiseMs / areaOf(DENOISED);
     return { loadMs, pixelMs, distinctFrames: distinctAmong(frames, document) };

@@ -1,6 +1,6 @@
 export { formatFrameList, parseFrameList, selectFrames, type FrameRange } from "./frame-list.ts";
 export { LIMITS } from "./limits.ts";
-export { frameCount, frameIdentity, poseAt, shutterOffsets } from "./pose.ts";
+export { frameCount, frameIdentity, poseAt, shutterOffsets, shutterSweeps } from "./pose.ts";
 export type { CameraInput } from "./schema/camera.ts";
 export { SCENE_VERSION } from "./schema/document.ts";
 export type { Scene, SceneDocument, SceneDocumentInput, Settings } from "./schema/document.ts";

@@ -73,6 +73,20 @@ export function shutterOffsets({ shutter, samples, integrator }: Settings): numb
   return Array.from({ length }, (_, instant) => shutter * ((instant + 0.5) / length - 0.5));
 }
 
+/** The fewest samples that the default noise threshold leaves on a surface. */
+const FIRST_SWEEP_SAMPLES = 128;
+
+/**
+ * The sample counts at which each sweep over the shutter ends. A pixel can stop only then, when it has seen every instant
+ * equally. Each sweep poses the scene anew, so they double in length.
+ */
+export function shutterSweeps({ shutter, samples, adaptive, noiseThreshold }: Omit<Settings, "exposure">): number[] {
+  const ends: number[] = [];
+  const mayStop = shutter > 0 && adaptive && noiseThreshold !== undefined;
+  for (let end = FIRST_SWEEP_SAMPLES; mayStop && 1.5 * end <= samples; end *= 2) ends.push(end);
+  return [...ends, samples];
+}
+
 /**
  * Everything that decides a frame's pixels, apart from its files. `still` is the same for every frame of a document,
  * and two frames with equal `still` and equal `movingAt` are the same picture.

@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { cyclesSettings, withCyclesSettings } from "../../../src/formats/blender/setup/cycles-settings.ts";
 import { withSettings } from "../../../src/scene/index.ts";
 import { pathSettings } from "../../../src/scene/schema/light-paths.ts";
+import { wholeOf } from "../../../worker/index.ts";
+import { AOV_WORDS, AOVS } from "../../../worker/kernel/film/aovs.ts";
 import { loadTracer } from "../../support/backend.ts";
 import { light, sceneOf } from "../../support/kernel-scenes.ts";
 
@@ -72,6 +74,28 @@ test("with a wide filter and a region, a tile has the bytes of the whole frame",
 test("a single sample stays at its pixel's middle, whatever the filter", async () => {
   const filtered = await light(ballScene({ samples: 1, filter: { type: "blackman-harris", width: 4 } }));
   expect(filtered).toEqual(await light(ballScene({ samples: 1 })));
+});
+
+test("with motion blur, smooth pixels stop at the noise threshold, and only once they have seen the whole shutter", async () => {
+  const translate = { keyframes: [-6, 6].map((x, time) => ({ time: 2 * time, value: [x, 0, 0] })) };
+  const traced = async (more) => {
+    const scene = sceneOf({
+      settings: { width: 32, height: 8, fps: 1, duration: 3, integrator: "path", shutter: 1, samples: 1024, ...more },
+      camera: { position: [0, 0, 4] },
+      sky: 0.5,
+      objects: [{ type: "sphere", translate, material: { color: 0.2 } }],
+    });
+    const tracer = await loadTracer({ ...scene, document: withSettings(scene.document, { denoise: true }) });
+    const { pixels } = await tracer.traceAovs(1, wholeOf(scene.document.settings));
+    const floats = new Float32Array(pixels.buffer);
+    const column = (at) => floats.filter((_, word) => word % AOV_WORDS === at);
+    const counts = column(AOVS.samples);
+    return { counts, reds: column(AOVS.light).map((sum, pixel) => sum / counts[pixel]) };
+  };
+  const exact = await traced({ adaptive: false });
+  const { counts, reds } = await traced({ noiseThreshold: 0.01 });
+  expect([...new Set(counts)].sort((a, b) => a - b)).toEqual([128, 256, 512]);
+  expect(Math.max(...reds.map((red, pixel) => Math.abs(red - exact.reds[pixel])))).toBeLessThan(0.04);
 });
 
 test("a lower noise threshold leaves less noise, and no more than it allows", async () => {

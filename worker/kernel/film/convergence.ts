@@ -1,22 +1,7 @@
 // Decides when adaptive sampling can stop. It looks at one pixel alone, so that no tiling can change the answer.
-import {
-  add,
-  and,
-  div,
-  eq,
-  exp2,
-  fract,
-  ge,
-  gt,
-  le,
-  lt,
-  max,
-  mul,
-  power,
-  select,
-  square,
-  sub,
-} from "../../lanes/index.ts";
+import { shutterSweeps } from "../../../src/scene/pose.ts";
+import { add, and, div, eq, exp2, fract, ge, gt, le, lt, max, mul, or, power, select } from "../../lanes/index.ts";
+import { square, sub } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { KernelSettings } from "../../post/pixel-format.ts";
 
@@ -64,14 +49,20 @@ function byThreshold({ minSamples }: KernelSettings, sums: Sums, threshold: numb
   return [le(varianceOf(sums), maxVariance), minSamples ?? automatic];
 }
 
+function isTimeToTest(settings: KernelSettings, count: Float): Mask {
+  if (settings.shutter === 0) return eq(fract(mul(count, 1 / SAMPLES_BETWEEN_TESTS)), 0);
+  const earlyEnds = shutterSweeps(settings).slice(0, -1);
+  return earlyEnds.reduce<Mask>((isEnd, end) => or(isEnd, eq(count, end)), false);
+}
+
 export function hasConverged(settings: KernelSettings, sums: Sums): Mask {
-  const { adaptive, shutter, samples, transparent, noiseThreshold } = settings;
-  if (!adaptive || shutter > 0 || samples <= SAMPLES_BETWEEN_TESTS) return false;
+  const { adaptive, samples, transparent, noiseThreshold } = settings;
+  if (!adaptive || samples <= SAMPLES_BETWEEN_TESTS) return false;
   const { count, background } = sums;
   const [isSmooth, minSamples] = noiseThreshold
     ? byThreshold(settings, sums, noiseThreshold)
     : byVisibleNoise(settings, sums);
-  const isDue = and(eq(fract(mul(count, 1 / SAMPLES_BETWEEN_TESTS)), 0), ge(count, minSamples));
+  const isDue = and(isTimeToTest(settings, count), ge(count, minSamples));
   const isAlphaSettled = !transparent || lt(mul(background, sub(count, background)), 0.5);
   return and(isDue, isSmooth, isAlphaSettled);
 }

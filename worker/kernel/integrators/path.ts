@@ -104,6 +104,7 @@ export class PathIntegrator {
   /** Shades the hit that `trace` found, which gives the path its next ray or ends it. */
   shade(vertex: Float, samples: VertexSamples): void {
     const { data, geometry, camera } = this.world;
+    if (geometry.allSurfaces.length === 0) return;
     const path = this.currentPath();
     const intersection = this.intersection.value;
     this.isAlive.value = false;
