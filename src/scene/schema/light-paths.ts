@@ -25,6 +25,7 @@ export const pathSettings = {
   clampMeasure: v.optional(
     described("Clamps limit the brightest channel after exposure, or the mean before.", v.picklist(["max", "mean"])),
   ),
+  lightThreshold: v.optional(described("Shadow rays for less light than this are traced only at times.", positive)),
   filterGlossy: v.optional(described("How much a rough bounce blurs the glossy ones after it.", atLeast(0))),
   reflectiveCaustics: v.optional(described("When false, diffuse rays see no glossy reflection.", v.boolean())),
   refractiveCaustics: v.optional(described("When false, diffuse rays see no refraction.", v.boolean())),

@@ -98,6 +98,24 @@ test("with motion blur, smooth pixels stop at the noise threshold, and only once
   expect(Math.max(...reds.map((red, pixel) => Math.abs(red - exact.reds[pixel])))).toBeLessThan(0.04);
 });
 
+test("a light threshold makes faint light noisy, keeps its mean, and follows the exposure", async () => {
+  const lit = (more) =>
+    light(
+      sceneOf({
+        settings: { width: 32, height: 32, integrator: "path", samples: 16, ...more },
+        camera: { position: [0, 1, 0], up: [0, 0, -1], fov: 1 },
+        sky: 0,
+        lights: [{ type: "sun-lamp", intensity: 0.01 }],
+        objects: [{ type: "plane" }],
+      }),
+    );
+  const sum = (pixels) => pixels.reduce((total, value) => total + value);
+  const [exact, noisy] = [await lit({}), await lit({ lightThreshold: 0.1 })];
+  expect(Math.min(...noisy)).toBeLessThan(0.9 * Math.min(...exact));
+  expect(sum(noisy) / sum(exact)).toBeCloseTo(1, 1);
+  expect(await lit({ lightThreshold: 0.1, exposure: 8 })).toEqual(await lit({ exposure: 8 }));
+});
+
 test("a lower noise threshold leaves less noise, and no more than it allows", async () => {
   const exact = await light(ballScene({ samples: 1024, adaptive: false }));
   const noiseAt = async (noiseThreshold) => {

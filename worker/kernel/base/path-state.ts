@@ -10,6 +10,8 @@ export interface PathState {
   isSingular: Mask;
   isReflection: Mask;
   isTransmission: Mask;
+  /** Whether some bounce so far was rough enough to blur fine detail away. */
+  isBlurred: Mask;
   depth: Float;
   /** These two count only reflections. */
   diffuseDepth: Float;
@@ -36,6 +38,7 @@ const NO_KIND = {
 export const CAMERA_RAY: PathState = {
   ...NO_KIND,
   isCamera: true,
+  isBlurred: false,
   depth: 0,
   diffuseDepth: 0,
   glossyDepth: 0,

@@ -1,4 +1,4 @@
-import { add, and, choose, eq, gt, max, mul, neg, not, onceInScope, select, sub, ZERO } from "../../lanes/index.ts";
+import { add, and, choose, gt, max, mul, neg, not, onceInScope, select, sub, ZERO } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import { toGraphSpace, toSceneSpace, type GraphPoint } from "../base/graph-point.ts";
 import type { OcclusionQuery, Space, Stencil, UvTangent } from "../base/graph-point.ts";
@@ -113,10 +113,12 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
     );
   }
 
-  /** Light that has bounced diffusely is too blurred to show a bevel. */
+  /** A blurred reflection cannot show a bevel. */
   roundedNormal(radius: Float, samples: number): Vec3 {
     const outward = this.probe(["bevel", radius, samples], (hit) =>
-      choose(ZERO, [[and(gt(radius, 0), eq(this.path.diffuseDepth, 0)), () => this.scene.probes.nearbyNormals(hit, radius, samples)]]),
+      choose(ZERO, [
+        [and(gt(radius, 0), not(this.path.isBlurred)), () => this.scene.probes.nearbyNormals(hit, radius, samples)],
+      ]),
     );
     return unitOr(mul(toGraphSpace(outward), select(this.hit.isFront, 1, -1)), this.normal);
   }

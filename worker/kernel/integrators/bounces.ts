@@ -6,6 +6,9 @@ import type { PathState } from "../base/path-state.ts";
 
 type Limits = Omit<Settings, "exposure">;
 
+/** As in Cycles. */
+const MIN_SHARP_PDF = 8;
+
 const counted = (count: Float, counts: Mask): Float => add(count, select(counts, 1, 0));
 
 export function afterBounce(path: PathState, { isDiffuse, isTransmission, pdf }: Required<BsdfSample>): PathState {
@@ -17,6 +20,7 @@ export function afterBounce(path: PathState, { isDiffuse, isTransmission, pdf }:
     isSingular: ge(pdf, DELTA_PDF),
     isReflection,
     isTransmission,
+    isBlurred: or(path.isBlurred, lt(pdf, MIN_SHARP_PDF)),
     depth: add(path.depth, 1),
     diffuseDepth: counted(path.diffuseDepth, and(isReflection, isDiffuse)),
     glossyDepth: counted(path.glossyDepth, and(isReflection, not(isDiffuse))),

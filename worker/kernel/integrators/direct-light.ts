@@ -1,23 +1,7 @@
 // Next-event estimation. Light sampling and BSDF sampling are combined by multiple importance sampling (MIS) with the
 // power heuristic (Veach 1997).
-import {
-  abs,
-  add,
-  and,
-  choose,
-  clamp,
-  div,
-  dot,
-  gt,
-  maxComponent,
-  mul,
-  not,
-  ONE,
-  or,
-  select,
-  square,
-  when,
-} from "../../lanes/index.ts";
+import { abs, add, and, choose, clamp, div, dot, gt, lt, maxComponent, mul, not, ONE, or } from "../../lanes/index.ts";
+import { select, square, when } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Intersect } from "../aggregates/crossings.ts";
 import type { SurfaceInteraction } from "../base/interaction.ts";
@@ -29,6 +13,7 @@ import type { PickedLight } from "../lights/light-sampler.ts";
 import { shadowRay } from "../lights/shadow-ray.ts";
 import type { World } from "../world.ts";
 import type { Path } from "./path-record.ts";
+import { shadowSurvivalOf } from "./roulette.ts";
 import { shadowTransmittance } from "./visibility.ts";
 
 /** A BSDF in the direction of a light. */
@@ -69,13 +54,15 @@ export class DirectLight {
     return { diffuse: shinesOn("diffuse"), glossy: shinesOn("glossy"), transmission: shinesOn("transmission") };
   }
 
-  add(path: Path, hit: SurfaceInteraction, light: PickedLight, bsdf: TowardLight): void {
-    const { geometry, materials, lamps, observer } = this.world;
+  add(path: Path, hit: SurfaceInteraction, light: PickedLight, bsdf: TowardLight, uRoulette: Float): void {
+    const { data, geometry, materials, lamps, observer } = this.world;
     // BSDF sampling cannot find a delta light, or one on the wrong side of the geometric surface.
     const isOnlyStrategy = or(light.isDelta, not(isOnItsSide(hit, light.wi, bsdf.isTransmission)));
     const misWeight = select(isOnlyStrategy, 1, powerHeuristic(light.pdf, bsdf.pdf));
     const unoccluded = mul(path.throughput, bsdf.value, light.weight, misWeight);
-    when(gt(maxComponent(lamps.subtracts ? abs(unoccluded) : unoccluded), 0), () => {
+    const brightness = maxComponent(lamps.subtracts ? abs(unoccluded) : unoccluded);
+    const pTrace = shadowSurvivalOf(brightness, data.settings);
+    when(and(gt(brightness, 0), pTrace === 1 || lt(uRoulette, pTrace)), () => {
       const shadow = shadowRay(geometry, hit, light.wi, light.tMax, bsdf.isTransmission);
       const transmittance = choose(ONE, [
         [light.castsShadow ?? true, () => shadowTransmittance(this.world, this.intersect, shadow, path.state)],
@@ -83,7 +70,7 @@ export class DirectLight {
       const transparencyOf: Transparency = (blocker) =>
         maxComponent(materials.passThrough(blocker, light.wi).transmittance);
       observer?.shadowRay(shadow.ray, shadow.tMax, light.target, transmittance, transparencyOf);
-      this.addRadiance(path, mul(unoccluded, transmittance));
+      this.addRadiance(path, mul(unoccluded, transmittance, div(1, pTrace)));
     });
   }
 

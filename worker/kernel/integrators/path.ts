@@ -260,7 +260,7 @@ export class PathIntegrator {
     };
 
     // Trace shadow rays last, when the least state is live.
-    this.directLight.add(path, hit, light, scattering.toLight);
+    this.directLight.add(path, hit, light, scattering.toLight, u.roulette);
     if (fastGi?.method === "add") this.directLight.addAmbient(path, hit, scattering.ambient, fastGi.distance);
   }
 
