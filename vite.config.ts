@@ -7,7 +7,7 @@ import { blenderAddon } from "./scripts/blender-addon.ts";
 import { imageLibraries, workerChunkName } from "./scripts/image-libraries.ts";
 import { manual } from "./scripts/manual.ts";
 import { withoutAdapter } from "./scripts/without-adapter.ts";
-import { workerFiles } from "./scripts/worker-files.ts";
+import { buildWorker, reuseWorker } from "./scripts/worker-files.ts";
 
 /** Importing these does nothing by itself. Saying so keeps the kernel out of a page that wants one of its constants. */
 const treeshake = {
@@ -32,8 +32,16 @@ const volunteerPage: InlineConfig = {
   ...common,
   configFile: false,
   publicDir: false,
-  plugins: [svelte(), imageLibraries(), withoutAdapter(), workerFiles()],
-  build: { ...output, emptyOutDir: false, rolldownOptions: { input: "join.html", treeshake } },
+  plugins: [svelte(), imageLibraries(), withoutAdapter(), buildWorker()],
+  build: {
+    ...output,
+    // Preloading needs a document, which the worker lacks.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
+    rolldownOptions: { input: "join.html", treeshake, output: { chunkFileNames: workerChunkName } },
+  },
 };
 
 export default defineConfig({
@@ -41,6 +49,7 @@ export default defineConfig({
   plugins: [
     svelte(),
     imageLibraries(),
+    reuseWorker(),
     blenderAddon(),
     manual(),
     VitePWA({
@@ -61,12 +70,13 @@ export default defineConfig({
   builder: {
     async buildApp(builder) {
       const { root, logLevel } = builder.config;
-      await builder.build(builder.environments.client);
       await build({ ...volunteerPage, root, logLevel });
+      await builder.build(builder.environments.client);
     },
   },
   build: {
     ...output,
+    emptyOutDir: false,
     license: { fileName: "licences.md" },
     rolldownOptions: {
       treeshake,

@@ -91,7 +91,7 @@ export const imageLibraries = (): Plugin => ({
 const RARE_MODULES = /\/node_modules\/(@lunapaint|bmp-ts|geotiff|pako|three)\/|virtual:basis|images\/rgbe\.ts$/;
 
 /** Few scenes need the decoders of KTX2, TGA, BMP, TIFF and EXR, so their files are named apart from the rest. */
-export const workerChunkName = ({ moduleIds }: { moduleIds: string[] }): string =>
-  `assets/${moduleIds.some((id) => RARE_MODULES.test(id)) ? "rare-" : ""}[name]-[hash].js`;
+export const workerChunkName = ({ moduleIds, isEntry }: { moduleIds: string[]; isEntry: boolean }): string =>
+  `assets/${!isEntry && moduleIds.some((id) => RARE_MODULES.test(id)) ? "rare-" : ""}[name]-[hash].js`;
 
 export const RARE_FILES = /\/(rare-|basis_transcoder)/;

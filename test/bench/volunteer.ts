@@ -1,8 +1,9 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
 import { holdWorkers, openCoordinator, startJob } from "../support/browser-job.ts";
-import { button, farmLink, Lab, volunteerRows } from "../support/browser-lab.ts";
+import { button, farmLink, Lab, openFiles, volunteerRows } from "../support/browser-lab.ts";
 import { cannotTest } from "../support/browser-network.ts";
 import { rollingBalls } from "../support/browser-scenes.ts";
 import { atMost, CORPUS, hasCorpusFor } from "./report.ts";
@@ -10,6 +11,8 @@ import { atMost, CORPUS, hasCorpusFor } from "./report.ts";
 const EXAMPLES = new URL("../../examples/", import.meta.url).pathname;
 const VISITS = 3;
 const file = (path) => ({ [path.split("/").at(-1)]: readFileSync(path) });
+const SKIES = new URL("../unit/cycles/scenes/skies.json.gz", import.meta.url);
+const exportedSky = () => Buffer.from(Object.values(JSON.parse(gunzipSync(readFileSync(SKIES))))[0].glb, "base64");
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs in the volunteer's page. Notes when a tile first goes out, and the bytes that came over WebRTC until then. */
@@ -59,11 +62,13 @@ async function visit(lab: Lab, link: string, profile: string) {
   return { page, ...firstTile, appBytes: received(), cpu: (await cpuSeconds()) - cpuBefore };
 }
 
-async function benchFirstTile(name: string, files) {
+async function benchFirstTile(name: string, files, size = {}) {
   const lab = await Lab.start();
   try {
     const coordinator = await openCoordinator(lab);
-    await startJob(coordinator, files);
+    await openFiles(coordinator, files);
+    for (const [name, pixels] of Object.entries(size)) await coordinator.getByRole("spinbutton", { name }).fill(pixels);
+    await button(coordinator, "Render").click();
     await coordinator.getByRole("progressbar", { name: "Job progress" }).waitFor();
     const visits = [];
     for (let count = 0; count < VISITS; count++) {
@@ -138,6 +143,11 @@ export async function benchVolunteer(): Promise<void> {
   await benchFirstTile(".rt", file(`${EXAMPLES}still-life.rt`));
   await benchFirstTile("flat script", file(`${EXAMPLES}derivative.ts`));
   await benchFirstTile("traced script", file(`${EXAMPLES}lettering.ts`));
+  await benchFirstTile(
+    "Blender scene under a Sky node",
+    { "sky.glb": exportedSky() },
+    { Width: "1920", Height: "1280" },
+  );
   if (hasCorpusFor("volunteer, glTF")) {
     await benchFirstTile("glTF with a PNG", file(`${CORPUS}/gltf/Fox.glb`));
     await benchFirstTile("glTF with a JPEG", file(`${CORPUS}/gltf/CesiumMan.glb`));
