@@ -110,7 +110,8 @@ test("a light threshold makes faint light noisy, keeps its mean, and follows the
       }),
     );
   const sum = (pixels) => pixels.reduce((total, value) => total + value);
-  const [exact, noisy] = [await lit({}), await lit({ lightThreshold: 0.1 })];
+  const exact = await lit({});
+  const noisy = await lit({ lightThreshold: 0.1 });
   expect(Math.min(...noisy)).toBeLessThan(0.9 * Math.min(...exact));
   expect(sum(noisy) / sum(exact)).toBeCloseTo(1, 1);
   expect(await lit({ lightThreshold: 0.1, exposure: 8 })).toEqual(await lit({ exposure: 8 }));

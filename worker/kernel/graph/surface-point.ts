@@ -108,7 +108,7 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
   }
 
   openness(query: OcclusionQuery): Float {
-    return this.probe(["openness", ...Object.values(query).flat()], (hit) =>
+    return this.probe(["openness", ...query.normal, query.distance, query.samples, query.isLocal], (hit) =>
       this.scene.probes.openness(hit, { ...query, normal: toSceneSpace(query.normal) }),
     );
   }

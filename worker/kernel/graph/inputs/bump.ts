@@ -1,7 +1,7 @@
 import { max, mix, mul } from "../../../lanes/index.ts";
 import { defineNode, input } from "../../base/node.ts";
 import { bumpedNormal, FILTER_WIDTH, unitOr } from "../points/directions.ts";
-import { flag } from "./settings.ts";
+import { flag } from "../converters/settings.ts";
 
 export const bump = defineNode({
   inputs: {
@@ -12,7 +12,7 @@ export const bump = defineNode({
     normal: input.implicit((point) => point.normal),
   },
   outputs: { normal: "vector" },
-  settings: { invert: flag },
+  settings: { invert: flag(false) },
   evaluate(inputs, { point, settings, inputsAt, isLinked }) {
     const { normal } = inputs;
     if (!isLinked("height") || inputs.strength === 0) return { normal };

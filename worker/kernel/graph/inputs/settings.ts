@@ -9,7 +9,5 @@ const MAX_RAYS = 128;
 export const rayCount = (usual: number): v.GenericSchema<number | undefined, number> =>
   v.optional(whole(1, MAX_RAYS), usual);
 
-export const flag = v.optional(v.boolean(), false);
-
 /** The name of an attribute or a UV map. An empty one means the default. */
 export const layerName = v.optional(attributeName, "");

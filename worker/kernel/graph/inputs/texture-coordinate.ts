@@ -5,7 +5,8 @@ import { dot, select, sub, vec3, zeroIfNaN, type Vec3 } from "../../../lanes/ind
 import { defineNode } from "../../base/node.ts";
 import { OF_OBJECT } from "../points/attributes.ts";
 import { pointFromWorld } from "../spaces.ts";
-import { flag, layerName } from "./settings.ts";
+import { flag } from "../converters/settings.ts";
+import { layerName } from "./settings.ts";
 
 const matrixRow = animated(v.strictTuple([number, number, number, number], "must be four numbers"));
 
@@ -20,7 +21,7 @@ export const textureCoordinate = defineNode({
     window: "vector",
     reflection: "vector",
   },
-  settings: { fromInstancer: flag },
+  settings: { fromInstancer: flag(false) },
   data: {
     objectMatrix: v.optional(
       described(
@@ -55,7 +56,7 @@ export const textureCoordinate = defineNode({
 export const uvMap = defineNode({
   inputs: {},
   outputs: { uv: "vector" },
-  settings: { uvMap: layerName, fromInstancer: flag },
+  settings: { uvMap: layerName, fromInstancer: flag(false) },
   evaluate(_, { point, settings }) {
     if (settings.fromInstancer) return { uv: point.objectAttribute(OF_OBJECT.instanceUv).vector };
     return { uv: settings.uvMap ? point.attribute(settings.uvMap).vector : point.uv };

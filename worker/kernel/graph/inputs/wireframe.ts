@@ -2,7 +2,7 @@ import { abs, across, add, length, lt, mul, select, type Float } from "../../../
 import type { GraphPoint } from "../../base/graph-point.ts";
 import { defineNode, input } from "../../base/node.ts";
 import { directionsAcross } from "../points/directions.ts";
-import { flag } from "./settings.ts";
+import { flag } from "../converters/settings.ts";
 
 /** The footprint, foreshortened as the ray sees it. */
 function pixelWidth(point: GraphPoint): Float {
@@ -13,7 +13,7 @@ function pixelWidth(point: GraphPoint): Float {
 export const wireframe = defineNode({
   inputs: { size: input.float(0.01) },
   outputs: { factor: "float" },
-  settings: { usePixelSize: flag },
+  settings: { usePixelSize: flag(false) },
   evaluate(inputs, { point, settings }) {
     // The triangle across an edge draws the other half of its line.
     const halfWidth = mul(abs(inputs.size), 0.5, settings.usePixelSize ? pixelWidth(point) : 1);
