@@ -19,7 +19,7 @@ export function buildWorker(): Plugin {
       filter: { code: WORKER_URL },
       handler(code, id) {
         return code.replace(WORKER_URL, (_, path: string) => {
-          reference = this.emitFile({ type: "chunk", id: resolve(id, "..", path), name: "worker" });
+          reference = this.emitFile({ type: "chunk", id: resolve(id, "..", path), name: "tracer" });
           return `import.meta.ROLLUP_FILE_URL_${reference}`;
         });
       },

@@ -1,8 +1,8 @@
 """What the Render properties, the view layer and each object's Visibility panel tell Cycles."""
 import bpy
 
-PROPERTIES = [
-    "samples", "use_adaptive_sampling", "adaptive_threshold", "adaptive_min_samples", "use_denoising", "seed",
+SAMPLING = ["samples", "use_adaptive_sampling", "adaptive_threshold", "adaptive_min_samples", "use_denoising", "seed"]
+LIGHT_PATHS = [
     "max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces", "transparent_max_bounces",
     "sample_clamp_direct", "sample_clamp_indirect", "blur_glossy", "caustics_reflective", "caustics_refractive",
     "pixel_filter_type", "filter_width", "film_transparent_glass", "film_transparent_roughness",
@@ -33,7 +33,7 @@ def has_holdouts(layer):
 
 def cycles_settings(scene, layer):
     cycles, render = scene.cycles, scene.render
-    settings = {name: getattr(cycles, name) for name in PROPERTIES}
+    settings = {name: getattr(cycles, name) for name in SAMPLING + LIGHT_PATHS}
     if layer.samples and cycles.use_layer_samples != "IGNORE":
         is_bounded = cycles.use_layer_samples == "BOUNDED"
         settings["samples"] = min(layer.samples, cycles.samples) if is_bounded else layer.samples
@@ -60,6 +60,7 @@ def cycles_settings(scene, layer):
 class Settings:
     def __init__(self, job):
         scene, layer, render = job.scene, job.view_layer, job.scene.render
+        self.warn, self.looks = job.losses.of("Scene"), set()
         # Pixels become square, as a player would show them.
         stretch = render.pixel_aspect_x / render.pixel_aspect_y
         sides = (render.resolution_x, render.resolution_y)
@@ -75,7 +76,11 @@ class Settings:
         scene.world = (getattr(layer, "world_override", None) or scene.world) if layer.use_sky else None
 
     def add(self, frame, depsgraph):
-        pass
+        cycles, render = depsgraph.scene_eval.cycles, depsgraph.scene_eval.render
+        shutter = render.use_motion_blur and render.motion_blur_shutter
+        self.looks.add((render.film_transparent, shutter, *(getattr(cycles, name) for name in LIGHT_PATHS)))
+        if len(self.looks) > 1:
+            self.warn("its light paths, film and motion blur do not change over time")
 
     def write(self, glb):
         glb.put("extras/tabfarm/settings", self.values)

@@ -13,7 +13,7 @@ import { ADD_ON_SHOT, compareWithCycles, MATCH } from "./cycles-match.ts";
 import { traceLight } from "./light-pictures.ts";
 import { meshesAt, near } from "./models.ts";
 
-const SCENES = ["startup", "studio", "outdoors", "motion", "nodes", "lossy", "empty"];
+const SCENES = ["startup", "studio", "outdoors", "motion", "nodes", "lossy", "fading", "empty"];
 
 let folder;
 let exported;
@@ -151,6 +151,11 @@ export function testAddOn(blender) {
     ];
     expect(exported.lossy.log).toContain(lost.map((line) => `Warning: ${line}\n`).join(""));
     expect((await open("lossy")).warnings).toEqual(lost.map((line) => `shot.glb: in the export, ${line}`));
+  });
+
+  test("render settings that are keyed are listed as lost", () => {
+    for (const part of ["exposure, gamma and white balance", "light paths, film and motion blur"])
+      expect(exported.fading.log).toContain(`Warning: Scene: its ${part} do not change over time`);
   });
 
   test("the open file is left as it was", () => {

@@ -226,6 +226,15 @@ def motion(scene):
     scene.timeline_markers.new("", frame=9).camera = camera("Side", (7, -2, 3), (0, 0, 1))
 
 
+def fading(scene):
+    table(scene)
+    scene.frame_end = scene.frame_start + 1
+    for step in range(2):
+        frame = scene.frame_start + step
+        assign(scene.cycles, max_bounces=1 + step).keyframe_insert("max_bounces", frame=frame)
+        assign(scene.view_settings, exposure=step).keyframe_insert("exposure", frame=frame)
+
+
 def lossy(scene):
     table(scene)
     scene.view_settings.view_transform = "Filmic"
