@@ -5,14 +5,17 @@ import { fileUses, type Scene } from "../src/scene/index.ts";
 import { staticPose } from "../src/scene/pose.ts";
 import { openDrawings, openEach } from "./kernel/data/assets.ts";
 import { PosedScene } from "./kernel/data/posed-scene.ts";
+import { dicedTriangles } from "./kernel/displacement/index.ts";
 import { capacityFor } from "./kernel/drawings/store.ts";
+import { isDisplaced } from "./kernel/materials/index.ts";
 import { batchesOf, type MeshOf } from "./kernel/meshes/batches.ts";
 import { measureStore } from "./kernel/meshes/store.ts";
 import { layOutImages } from "./kernel/textures/image-store.ts";
 import { mipmappedImages, preciseImages } from "./kernel/textures/image-uses.ts";
+import { gridWords } from "./kernel/volumes/grids.ts";
 
 /** Measured. A triangle's is for its BVH and the build; an object's is for its document, poses and table rows. */
-const BYTES = { triangle: 80, mesh: 4000, shape: 5000, curve: 1000, item: 1000 };
+const BYTES = { triangle: 80, dicedTriangle: 170, mesh: 4000, shape: 5000, curve: 1000, item: 1000 };
 
 /** The JavaScript engine, the denoiser's planes, and the AOVs or pixels of one lease. */
 const OVERHEAD_BYTES = 64 * 1024 * 1024;
@@ -36,7 +39,10 @@ function texelWords(scene: Scene): number {
 
 /** About the most that one worker needs, apart from its copy of the scene's files. This decodes no image or mesh. */
 export function workerBytes(scene: Scene): number {
-  const { meshes, shapes, drawings } = new PosedScene(staticPose(scene.document));
+  const staticScene = new PosedScene(staticPose(scene.document));
+  const { meshes, shapes, drawings } = staticScene;
+  // The kernel that surveys volumes has a second copy of their grids.
+  const voxelWords = 2 * [...gridWords(staticScene, scene.files).values()].reduce((sum, words) => sum + words, 0);
   const files = openEach(scene, "mesh", viewMesh);
   const meshOf: MeshOf = ({ mesh }) => files.get(mesh.file)!;
   const { triangles, words } = measureStore(meshes, batchesOf(meshes, meshOf), meshOf);
@@ -46,8 +52,11 @@ export function workerBytes(scene: Scene): number {
   return Math.ceil(
     OVERHEAD_BYTES +
       (scene.document.settings.integrator === "flat" ? curves * BYTES.curve : tracedDrawingBytes(shown)) +
-      4 * (words + texelWords(scene)) +
+      4 * (words + voxelWords + texelWords(scene)) +
       triangles * BYTES.triangle +
+      (meshes.some(({ material }) => isDisplaced(material))
+        ? dicedTriangles(scene.document, meshOf) * BYTES.dicedTriangle
+        : 0) +
       meshes.length * BYTES.mesh +
       shapes.length * BYTES.shape,
   );

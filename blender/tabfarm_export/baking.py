@@ -30,7 +30,7 @@ def export(folder):
     recording.play()
     for task in job.afterwards:
         task()
-    if not recording.shapes.instances:
+    if not recording.shapes.instances and not recording.volumes.instances:
         raise ExportError("the scene has no surface that shows in a render")
     for source in recording.sources:
         check_object(source, losses.of(source.name))

@@ -13,7 +13,7 @@ LUMENS_PER_WATT = 683
 AREA_INTENSITY_PER_WATT = 1 / math.pi if bpy.app.version >= (4, 0, 0) else 1 / 4
 LIGHTS = "extensions/KHR_lights_punctual/lights"
 OWN = "extras/tabfarm/lamp"
-RAYS = ["camera", "diffuse", "glossy", "transmission"]
+RAYS = ["camera", "diffuse", "glossy", "transmission", "volume"]
 OFF = {"intensity": 0, f"{OWN}/negativeIntensity": 0}
 
 

@@ -5,11 +5,8 @@ from .timeline import drivers_of, needs_python, used_data
 
 MAX_OWNERS_NAMED = 4
 UNDRAWN_TYPES = {
-    "CURVES": "hair curves are left out",
     "GPENCIL": "Grease Pencil is left out",
     "GREASEPENCIL": "Grease Pencil is left out",
-    "POINTCLOUD": "point clouds are left out",
-    "VOLUME": "volumes are left out",
 }
 # How much a difference matters: something is not in the picture, looks different, or takes a close look to see.
 MISSING, CHANGED, SLIGHT = range(3)
@@ -44,14 +41,9 @@ class Losses:
 
 def check_object(obj, warn):
     modifiers = [each for each in obj.modifiers if each.show_render]
-    particles = [each.particle_system.settings for each in modifiers if each.type == "PARTICLE_SYSTEM"]
-    if any(settings.render_type == "PATH" and settings.count for settings in particles):
-        warn("particle hair is left out", MISSING)
     for domain in (each.domain_settings for each in modifiers if each.type == "FLUID" and each.fluid_type == "DOMAIN"):
-        if domain.domain_type == "GAS":
-            warn("smoke and fire are left out", MISSING)
-        elif not domain.has_cache_baked_any:
-            warn("its liquid is not baked, so it may be missing", MISSING)
+        if not domain.has_cache_baked_any:
+            warn(f"its {domain.domain_type.lower()} is not baked, so it may be missing", MISSING)
     if obj.type != "LIGHT" and obj.is_shadow_catcher:
         warn("a shadow catcher is drawn as a plain surface")
     linking = getattr(obj, "light_linking", None)

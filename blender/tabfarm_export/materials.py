@@ -1,5 +1,6 @@
 """Materials are carried as graphs. To other programs, each is just its viewport colour."""
 from .graphs import Graph
+from .nodes import displacement_method
 
 
 class Materials:
@@ -24,3 +25,5 @@ class Materials:
     def write(self, glb):
         for material, index in self.indices.items():
             self.job.graphs[material].write(glb, f"materials/{index}/extras/tabfarm/graph")
+            if displacement_method(material) != "BUMP":
+                glb.put(f"materials/{index}/extras/tabfarm/graph/displacement_method", displacement_method(material))

@@ -1,10 +1,12 @@
 """Every mesh that is drawn in any frame, with its transform, bones and deformation."""
 import hashlib
 
+import bpy
 import numpy
 
 from . import rigs
 from .arrays import read
+from .instances import Instance
 from .launch import ExportError
 from .layers import DERIVED, rows, stored_layer, texture_space
 from .losses import SLIGHT
@@ -12,7 +14,8 @@ from .needs import Needs
 from .object_attributes import ObjectAttributes
 from .primitives import MeshWriter
 from .settings import overridden, visibility_of
-from .tracks import Fields, Track
+from .subdivision import dicing_of, refine_adaptive_surfaces
+from .tracks import Track
 
 # The largest error in a vertex's position, as a fraction of its mesh's size.
 TOLERANCE = 0.0005
@@ -48,6 +51,15 @@ def morph_basis(poses):
     return chosen, numpy.linalg.solve(weights[:, chosen], weights).T.round(6)
 
 
+def morph_targets(name, poses):
+    """The base shape and then each target, and their weights by the keys of `poses`. A still shape has no weights."""
+    positions = list(poses.values())
+    chosen, weights = morph_basis(positions) if len(poses) > 1 else ([], None)
+    if len(chosen) > MAX_TARGETS:
+        raise ExportError(f"{name} takes over {MAX_TARGETS} unlike shapes; export fewer frames at once")
+    return [positions[index] for index in [0, *chosen]], dict(zip(poses, weights)) if chosen else None
+
+
 def is_generated_anew(source):
     """Whether an object's mesh may have no undeformed shape, so that its generated coordinates move with it."""
     return source.type != "MESH" or any(modifier.type == "NODES" for modifier in source.modifiers)
@@ -62,6 +74,8 @@ class Topology:
         self.object_needs = needs.of(materials, "object", "property", "instancer")
         # Each pose's texture space, if generated coordinates are just its positions in that space.
         self.spaces = {}
+        # The same, if a volume inside it reads them.
+        self.volume_spaces = {}
 
     def check_deforming(self, needs, warn):
         if ("vertex", "pointiness") in needs.of(self.materials, "vertex"):
@@ -71,77 +85,48 @@ class Topology:
 
     def write(self, glb, name, poses, bones, needs, material_index):
         """Returns the mesh's index, and its morph targets' weights for each pose."""
-        positions, layers = [self.poses[pose] for pose in poses], self.layers
-        chosen, weights = morph_basis(positions) if len(poses) > 1 else ([], None)
-        if len(chosen) > MAX_TARGETS:
-            raise ExportError(f"{name} takes over {MAX_TARGETS} unlike shapes; export fewer frames at once")
-        if chosen or bones:
+        (shapes, weights), layers = morph_targets(name, {pose: self.poses[pose] for pose in poses}), self.layers
+        if weights or bones:
             self.check_deforming(needs, needs.job.losses.of(name))
-        if self.spaces and (bones or not chosen):
+        if self.spaces and (bones or not weights):
             scale, offset = self.spaces[poses[0]]
-            layers = {**layers, "generated": ("POINT", positions[0] * scale + offset)}
-        writer = MeshWriter(self, [positions[index] for index in [0, *chosen]], layers, bones)
-        return writer.write(glb, needs, material_index), dict(zip(poses, weights)) if chosen else None
+            layers = {**layers, "generated": ("POINT", shapes[0] * scale + offset)}
+        return MeshWriter(self, shapes, layers, bones).write(glb, needs, material_index), weights
 
 
-class Instance:
-    """One object or instance, for as long as its topology stays the same."""
+class MeshInstance(Instance):
+    """It lasts for as long as its topology stays the same."""
 
-    def __init__(self, name, topology, visibility):
-        self.name, self.topology, self.visibility = name, topology, visibility
-        self.transform, self.pose, self.bones, self.attributes = Track(), Track(), {}, Fields()
-        # The first and last frames of each span in which it is visible.
-        self.spans = []
+    def __init__(self, name, topology, visibility, dicing):
+        super().__init__(name, topology.object_needs, visibility)
+        self.dicing = dicing
+        self.topology, self.pose, self.bones = topology, Track(), {}
 
-    def add(self, frame, matrix, pose, bones):
-        self.transform.add(frame, matrix)
+    def add_pose(self, frame, pose, bones):
         self.pose.add(frame, pose)
         for name, bone in bones.items():
             self.bones.setdefault(name, Track()).add(frame, bone)
-        if self.spans and self.spans[-1][1] == frame - 1:
-            self.spans[-1][1] = frame
-        else:
-            self.spans.append([frame, frame])
 
-    def add_visibility(self, glb, frame_count):
-        """A node that shrinks to nothing while this is hidden, if it ever is."""
-        if self.spans == [[0, frame_count - 1]]:
-            return None
-        sizes = {0: 0}
-        for first, last in self.spans:
-            sizes.update({max(0, first - 0.5): 1, last + 0.5: 0})
-        sizes.pop(frame_count - 0.5, None)
-        node = glb.add_node(None)
-        glb.animate(f"nodes/{node}/scale", list(sizes), [[size] * 3 for size in sizes.values()], "STEP")
-        return node
-
-    def write(self, glb, frame_count, mesh, weights):
-        parent = self.add_visibility(glb, frame_count)
-        node = glb.add_moving_node(parent, self.transform, name=self.name, mesh=mesh)
+    def write_posed(self, glb, frame_count, mesh, weights):
+        spaces = self.topology.volume_spaces or (weights and not self.bones and self.topology.spaces)
+        if spaces:
+            for frame, pose in zip(self.pose.frames, self.pose.values):
+                scale, offset = spaces[pose]
+                self.attributes.add(frame, {"generated.scale": list(scale), "generated.offset": list(offset)})
+        node = self.write(glb, frame_count, mesh)
+        if self.dicing:
+            glb.put(f"nodes/{node}/extras/tabfarm/dicing", self.dicing)
         if weights:
             glb.animate(f"nodes/{node}/weights", self.pose.frames, [weights[pose] for pose in self.pose.values])
         if self.bones:
             joints = [glb.add_moving_node(node, track, name=name) for name, track in self.bones.items()]
             glb.put(f"nodes/{node}/skin", glb.append("skins", {"joints": [*joints, glb.add_node(node)]}))
-        elif weights and self.topology.spaces:
-            for frame, pose in zip(self.pose.frames, self.pose.values):
-                scale, offset = self.topology.spaces[pose]
-                self.attributes.add(frame, {"generated.scale": list(scale), "generated.offset": list(offset)})
-        if self.visibility:
-            glb.put(f"nodes/{node}/extras/tabfarm/visibility", self.visibility)
-        if self.attributes or self.topology.object_needs:
-            self.write_attributes(glb, f"nodes/{node}/extras/tabfarm/attributes")
-
-    def write_attributes(self, glb, pointer):
-        for name, track in self.attributes.items():
-            if track.moves:
-                glb.animate(f"{pointer}/{name.replace('~', '~0').replace('/', '~1')}", track.frames, track.values)
-        glb.put(pointer, {name: track.values[0] for name, track in self.attributes.items()})
 
 
 class Meshes:
     def __init__(self, job):
         self.job, self.needs = job, Needs(job)
+        refine_adaptive_surfaces(job.scene, bpy.data.objects)
         self.rest_copies = rigs.make_rest_copies(job.scene)
         self.helpers = set(self.rest_copies.values())
         self.instances, self.topologies, self.static = {}, {}, {}
@@ -163,26 +148,35 @@ class Meshes:
         known, which = (self.static, source) if is_plain else (self.seen, (source, obj.data.as_pointer()))
         if which not in known:
             known[which] = self.read_mesh(rest_copy or obj, source, is_plain)
-        if not known[which]:
-            return
-        topology, pose = known[which]
-        if (key, topology) not in self.instances:
-            visibility = visibility_of(instance, self.job.view_layer)
-            self.instances[key, topology] = Instance(source.name, topology, visibility)
         # An instance has its own transform, but bones act in the source object's space.
         bones = rigs.bones_of(source.evaluated_get(self.depsgraph)) if rest_copy else {}
-        self.instances[key, topology].add(frame, instance.matrix_world.copy(), pose, bones)
-        self.instances[key, topology].attributes.add(frame, self.attributes.of(instance, topology.object_needs))
+        if known[which]:
+            self.follow(frame, key, instance, *known[which], bones)
+
+    def follow(self, frame, key, instance, topology, pose, bones):
+        if (key, topology) not in self.instances:
+            source, visibility = instance.object.original, visibility_of(instance, self.job.view_layer)
+            dicing = dicing_of(source, self.job.scene)
+            self.instances[key, topology] = MeshInstance(source.name, topology, visibility, dicing)
+        own = self.instances[key, topology]
+        own.add(frame, instance.matrix_world.copy())
+        own.add_pose(frame, pose, bones)
+        own.attributes.add(frame, self.attributes.of(instance, own.needs))
+
+    def materials_of(self, obj, source):
+        """There is always one, which may be None. The object becomes an owner of each."""
+        materials = tuple(slot.material and slot.material.original for slot in obj.material_slots)
+        materials = overridden(materials, self.job.view_layer) or (None,)
+        for material in filter(None, materials):
+            self.owners.setdefault(material, set()).add(source.name)
+        return materials
 
     def read_mesh(self, obj, source, is_plain):
         """Returns its topology and pose, or None if it has no faces."""
         mesh = obj.data
         if not mesh.polygons:
             return None
-        materials = tuple(slot.material and slot.material.original for slot in obj.material_slots)
-        materials = overridden(materials, self.job.view_layer) or (None,)
-        for material in filter(None, materials):
-            self.owners.setdefault(material, set()).add(source.name)
+        materials = self.materials_of(obj, source)
         names = dict.fromkeys(name or "uv" for _, name in self.needs.of(materials, "vertex", "tangent"))
         layers = {name: stored_layer(mesh, name) for name in names if name not in {"generated", *DERIVED}}
         positions, space = numpy.nan_to_num(rows(mesh.vertices, "co")), None
@@ -202,6 +196,8 @@ class Meshes:
         topology.poses.setdefault(pose, positions)
         if space:
             topology.spaces[pose] = space
+        if "generated" in names and self.needs.of(materials, "volume"):
+            topology.volume_spaces[pose] = texture_space(mesh)
         return topology, pose
 
     def write(self, glb, frame_count, material_index):
@@ -211,4 +207,4 @@ class Meshes:
             key = (instance.topology, tuple(dict.fromkeys(instance.pose.values)), tuple(instance.bones))
             if key not in written:
                 written[key] = instance.topology.write(glb, instance.name, *key[1:], self.needs, material_index)
-            instance.write(glb, frame_count, *written[key])
+            instance.write_posed(glb, frame_count, *written[key])

@@ -10,6 +10,10 @@ OF_OUTPUT = {
     ("NewGeometry", "Tangent"): ("vertex", "generated"),
     ("NewGeometry", "Pointiness"): ("vertex", "pointiness"),
     ("NewGeometry", "Random Per Island"): ("vertex", "mesh.island"),
+    ("HairInfo", "Intercept"): ("vertex", "strand.intercept"),
+    ("HairInfo", "Length"): ("vertex", "strand.length"),
+    ("HairInfo", "Random"): ("vertex", "strand.number"),
+    ("PointInfo", "Random"): ("vertex", "strand.number"),
     ("ObjectInfo", "Color"): ("object", "info.color"),
     ("ObjectInfo", "Alpha"): ("object", "info.color"),
     ("ObjectInfo", "Object Index"): ("object", "info.index"),
@@ -24,9 +28,17 @@ def is_linked(node, identifier):
     return "node" in (node["inputs"].get(identifier) or {})
 
 
+def is_used(node, *identifiers):
+    """Whether any of these inputs is linked, or other than 0."""
+    return any((node["inputs"].get(each) or {"value": 0}).get("value") != 0 for each in identifiers)
+
+
 def is_anisotropic(node):
-    amount = node["inputs"].get("Anisotropic") or node["inputs"].get("Anisotropy") or {"value": 0}
-    return amount.get("value") != 0 and not is_linked(node, "Tangent")
+    return "Tangent" in node["inputs"] and is_used(node, "Anisotropic", "Anisotropy") and not is_linked(node, "Tangent")
+
+
+def has_subsurface(node):
+    return node["type"] == "ShaderNodeSubsurfaceScattering" or is_used(node, "Subsurface Weight", "Subsurface")
 
 
 def need_of(node, output):
@@ -38,6 +50,10 @@ def need_of(node, output):
         return OF_OUTPUT[kind, output]
     if kind == "ParticleInfo":
         return "object", f"particle.{output.lower()}"
+    if kind == "VolumeInfo":
+        return "grid", output.lower()
+    if kind == "BsdfHairPrincipled" and is_used(node, "Random Color", "Random Roughness"):
+        return "vertex", "strand.number"
     if kind == "UVMap":
         return "vertex", properties["uv_map"] or "uv"
     if kind == "VertexColor":
@@ -73,5 +89,10 @@ class Needs:
         sources = [*tree["outputs"].values(), *(each for node in tree["nodes"] for each in node["inputs"].values())]
         links = (source for source in sources if source and "node" in source)
         needs = {need_of(tree["nodes"][link["node"]], link["output"]) for link in links} - {None}
+        needs |= {("grid", name) for node in tree["nodes"] for name in node.get("texts", {}).values()}
+        if any(map(has_subsurface, tree["nodes"])):
+            needs.add(("object", "name"))
+        if "Volume" in tree["outputs"]:
+            needs.add(("volume", ""))
         # A keyed mute or menu may bring in more nodes on a later frame.
         return needs | {("vertex", "generated"), ("vertex", "uv")} if snapshot.may_change else needs

@@ -1,5 +1,6 @@
 """The nodes that Tabfarm leaves out, or draws only roughly."""
 from .losses import CHANGED, MISSING, SLIGHT
+from .nodes import displacement_method
 
 # An input that one of these feeds keeps its own value.
 LEFT_OUT = {
@@ -10,13 +11,6 @@ LEFT_OUT = {
     "ShaderNodeTexPointDensity": "Point Density",
 }
 UNUSED_BY_CYCLES = {"ShaderNodeEeveeSpecular", "ShaderNodeShaderToRGB", "ShaderNodeSqueeze", "ShaderNodeUVAlongStroke"}
-SUBSURFACE = "subsurface scattering is drawn as a matte surface, with no glow from inside"
-HAIR = "a Hair BSDF is drawn as a plain surface"
-ROUGHLY_DRAWN = {
-    "ShaderNodeBsdfHair": HAIR,
-    "ShaderNodeBsdfHairPrincipled": HAIR,
-    "ShaderNodeSubsurfaceScattering": SUBSURFACE,
-}
 
 
 def constant_in(node, identifier):
@@ -37,17 +31,13 @@ def nodes_in_effect(graph):
     return [graph["nodes"][number] for number in numbers]
 
 
-def has_subsurface(node):
-    weights = [constant_in(node, name) for name in ("Subsurface", "Subsurface Weight")]
-    return node["type"] == "ShaderNodeBsdfPrincipled" and weights != [0, 0] and not constant_in(node, "Thin Wall")
-
-
-def check_material(material, graph, types, warn):
-    method = getattr(material, "displacement_method", None) or material.cycles.displacement_method
-    if method != "BUMP" and "node" in (graph["outputs"].get("Displacement") or {}):
-        warn("its displacement is drawn as bump, so the surface does not move", CHANGED)
-    if graph["outputs"].get("Volume", True) is None:
-        warn("its volume is left out", MISSING)
+def check_material(snapshot, types, warn):
+    material, outputs = snapshot.owner, snapshot.json["outputs"]
+    is_displaced = displacement_method(material) != "BUMP" and "node" in (outputs.get("Displacement") or {})
+    if is_displaced and snapshot.may_change:
+        warn("its true displacement keeps the shape that it has in the first frame", CHANGED)
+    if "Volume" in outputs and material.cycles.volume_interpolation == "CUBIC":
+        warn("its grids are interpolated linearly", SLIGHT)
     has_bump = types & {"ShaderNodeBump", "ShaderNodeNormalMap", "ShaderNodeDisplacement"}
     if has_bump and not getattr(material.cycles, "use_bump_map_correction", True):
         warn("Bump Map Correction is always on", SLIGHT)
@@ -62,7 +52,7 @@ def check_snapshot(snapshot, warn):
             warn(f"{LEFT_OUT[node.bl_idname]} is left out", MISSING)
     nodes = nodes_in_effect(snapshot.json)
     for node in nodes:
-        if node["type"] in ROUGHLY_DRAWN or has_subsurface(node):
-            warn(ROUGHLY_DRAWN.get(node["type"], SUBSURFACE), CHANGED)
+        if node["properties"].get("model") == "HUANG":
+            warn("its Principled Hair is drawn with Chiang's model, and not Huang's", CHANGED)
     if snapshot.owner.bl_rna.identifier == "Material":
-        check_material(snapshot.owner, snapshot.json, {node["type"] for node in nodes}, warn)
+        check_material(snapshot, {node["type"] for node in nodes}, warn)

@@ -9,3 +9,7 @@ def uses_nodes(owner):
 
 def output_of(owner):
     return owner.node_tree.get_output_node("CYCLES") if owner.node_tree and uses_nodes(owner) else None
+
+
+def displacement_method(material):
+    return getattr(material, "displacement_method", None) or material.cycles.displacement_method

@@ -4,18 +4,21 @@ levels, instances, and the result of every constraint, driver and simulation.
 """
 import bpy
 
+from .hair import Hair
 from .lamps import Lamps
 from .launch import report_progress
 from .losses import MISSING, UNDRAWN_TYPES
 from .materials import Materials
 from .meshes import Meshes
 from .optics import Cameras
+from .volumes import Volumes, is_volume
 
 
 class Recording:
     def __init__(self, job, settings, parts):
         self.job, self.losses = job, job.losses
         self.shapes, self.lamps = Meshes(job), Lamps(job)
+        self.volumes, self.hair = Volumes(job, self.shapes), Hair(job, self.shapes)
         self.cameras = Cameras(job.scene, settings["width"] / settings["height"], job.losses)
         self.materials = Materials(job, self.shapes.owners)
         self.parts = [self.cameras, self.materials, *parts]
@@ -29,22 +32,29 @@ class Recording:
             if self.shapes.is_helper(source):
                 continue
             self.sources.add(source)
+            key = (source, instance.parent.original, *instance.persistent_id) if instance.is_instance else source
+            if obj.type == "MESH" and instance.show_particles:
+                self.hair.add(frame, key, instance)
             if not instance.show_self:
                 continue
-            key = (source, instance.parent.original, *instance.persistent_id) if instance.is_instance else source
             # Text, curves and metaballs come a second time, as meshes.
-            if obj.type == "MESH":
+            if is_volume(obj):
+                self.volumes.add(frame, key, instance)
+            elif obj.type == "MESH":
                 self.shapes.add(frame, key, instance)
             elif obj.type == "LIGHT":
                 self.lamps.add(frame, key, instance)
-            elif obj.type in UNDRAWN_TYPES and (obj.type != "CURVES" or source.type != "CURVE"):
+            elif obj.type == "POINTCLOUD" or (obj.type == "CURVES" and source.type not in {"CURVE", "FONT"}):
+                self.hair.add(frame, key, instance)
+            elif obj.type in UNDRAWN_TYPES:
                 self.losses.of(source.name)(UNDRAWN_TYPES[obj.type], MISSING)
         self.lamps.end_frame(frame)
         for part in self.parts:
             part.add(frame, depsgraph)
 
     def write(self, glb):
-        self.shapes.write(glb, len(self.job.frames), lambda material: self.materials.index_of(glb, material))
+        for part in (self.shapes, self.volumes):
+            part.write(glb, len(self.job.frames), lambda material: self.materials.index_of(glb, material))
         for part in [self.lamps, *self.parts]:
             part.write(glb)
 

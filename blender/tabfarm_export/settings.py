@@ -3,11 +3,13 @@ import bpy
 
 SAMPLING = ["samples", "use_adaptive_sampling", "adaptive_threshold", "adaptive_min_samples", "use_denoising", "seed"]
 LIGHT_PATHS = [
-    "max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces", "transparent_max_bounces",
+    "max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces", "volume_bounces",
+    "transparent_max_bounces",
     "sample_clamp_direct", "sample_clamp_indirect", "blur_glossy", "caustics_reflective", "caustics_refractive",
     "pixel_filter_type", "filter_width", "film_transparent_glass", "film_transparent_roughness",
 ]
-RAYS = ["camera", "diffuse", "glossy", "transmission", "shadow"]
+# Tabfarm's name for each kind of ray, and Blender's.
+RAYS = {**{ray: ray for ray in ["camera", "diffuse", "glossy", "transmission", "shadow"]}, "volume": "volume_scatter"}
 
 
 def overridden(materials, layer):
@@ -18,7 +20,7 @@ def overridden(materials, layer):
 def visibility_of(instance, layer):
     """None for an object that every ray meets. An instance is also hidden wherever its instancer is."""
     owner = (instance.parent if instance.is_instance else instance.object).original
-    seen = {ray: all(getattr(obj, f"visible_{ray}") for obj in (instance.object, owner)) for ray in RAYS}
+    seen = {ray: all(getattr(obj, f"visible_{name}") for obj in (instance.object, owner)) for ray, name in RAYS.items()}
     is_holdout = owner.is_holdout or owner.holdout_get(view_layer=layer)
     if not is_holdout and owner.indirect_only_get(view_layer=layer):
         seen["camera"] = False

@@ -23,7 +23,6 @@ INLINED_NODES = {
     "NodeImplicitConversion",
     "NodeSeparateBundle",
 }
-REFRACTING_NODES = {"BSDF_GLASS", "BSDF_PRINCIPLED", "BSDF_REFRACTION"}
 
 
 def plain(value):
@@ -83,22 +82,9 @@ class Snapshot:
         nodes, outputs = [], {}
         self.json = {"nodes": nodes, "outputs": outputs}
         for socket in output.inputs:
-            if socket.identifier in {"Surface", "Displacement"} and socket.is_linked:
+            if socket.identifier in {"Surface", "Volume", "Displacement"} and socket.is_linked:
                 outputs[socket.identifier] = self.source_of(socket, ())
         self.describe_new_nodes()
-        volume = "Volume" in output.inputs and self.links.trace(output.inputs["Volume"], ())
-        if volume and volume.socket and volume.socket.is_output:
-            outputs["Volume"] = self.source_of(output.inputs["Volume"], ()) if self.tints_glass(volume) else None
-        self.describe_new_nodes()
-
-    def tints_glass(self, volume):
-        """The one kind of volume that Tabfarm draws: even absorption behind a surface that refracts."""
-        node = volume.socket.node
-        return (
-            node.type == "VOLUME_ABSORPTION"
-            and all(is_constant(self.links.trace(socket, volume.groups).socket) for socket in node.inputs)
-            and any(each.type in REFRACTING_NODES for each, _ in self.found)
-        )
 
     def describe_new_nodes(self):
         # The list grows as it is read, so a long chain needs no recursion.
@@ -137,7 +123,9 @@ class Snapshot:
         data = FRAME_READERS[node.bl_idname](node, self.job) if node.bl_idname in FRAME_READERS else {}
         data.update(read_texture_mapping(node))
         name = node.label or node.name
-        return {"type": node.bl_idname, "name": name, "properties": properties_of(node), "inputs": inputs, "data": data}
+        own = {"type": node.bl_idname, "name": name, "properties": properties_of(node), "inputs": inputs, "data": data}
+        texts = {socket.identifier: socket.default_value for socket in node.inputs if socket.type == "STRING"}
+        return {**own, "texts": texts} if texts else own
 
 
 def nodeless_graph(material):

@@ -6,7 +6,6 @@ import bpy
 from .graphs import Graph
 from .lamps import RAYS, is_dark
 from .launch import report_progress
-from .losses import MISSING
 from .tracks import Fields
 
 PANORAMA_WIDTH, PANORAMA_SAMPLES = 1024, 4
@@ -14,9 +13,10 @@ OWN = "extras/tabfarm/world"
 
 
 def fields_of(world):
+    seen = world.cycles_visibility
     return {
         "color": (0, 0, 0) if is_dark(world) else tuple(world.color),
-        **{f"light/visibility/{ray}": getattr(world.cycles_visibility, ray) for ray in RAYS},
+        **{f"light/visibility/{ray}": getattr(seen, "scatter" if ray == "volume" else ray) for ray in RAYS},
         "light/shadow": getattr(world.cycles, "use_shadows", True),
         "light/bounces": world.cycles.max_bounces,
         "light/sampled": world.cycles.sampling_method != "NONE",
@@ -60,7 +60,5 @@ class World:
             self.warn("it runs a script, so it became one small picture, which every ray sees in every frame")
             glb.put(f"{OWN}/panorama", glb.add_view(bake(self.world, self.job.folder / "world.hdr")))
             return
-        if self.graph.json and "Volume" in self.graph.json["outputs"]:
-            self.warn("its volume is left out", MISSING)
         glb.animate_fields(OWN, self.fields)
         self.graph.write(glb, f"{OWN}/graph")

@@ -1,5 +1,6 @@
 import crc from "crc-32";
 import { DrawingFile } from "../scene/geometry/drawing-file.ts";
+import { viewGrids } from "../scene/geometry/grids.ts";
 import { decodeMesh, encodeMesh, type Mesh } from "../scene/geometry/mesh.ts";
 import { decodeImage, imageSize, type DecodedImage } from "../scene/images/index.ts";
 import { LIMITS } from "../scene/index.ts";
@@ -104,6 +105,15 @@ export class Assets {
     if (this.drawings.has(name)) return name;
     this.checkRoomFor(bytes.length);
     this.drawings.set(name, new DrawingFile(bytes));
+    this.totals.meshBytes += bytes.length;
+    this.files.set(name, bytes);
+    return name;
+  }
+
+  addGridFile(bytes: Uint8Array, name = this.nameByContent("grid", bytes)): string {
+    if (this.files.has(name)) return name;
+    viewGrids(bytes);
+    this.checkRoomFor(bytes.length);
     this.totals.meshBytes += bytes.length;
     this.files.set(name, bytes);
     return name;

@@ -22,6 +22,7 @@ export async function importDocument(json: WrittenJson, context: ImportContext):
     image: new Map(),
     mesh: new Map(),
     drawing: new Map(),
+    grid: new Map(),
     model: new Map(),
     lut: new Map(),
   };
@@ -33,6 +34,7 @@ export async function importDocument(json: WrittenJson, context: ImportContext):
   loadFiles(uses.image, "image", context);
   loadFiles(uses.mesh, "mesh", context);
   loadFiles(uses.drawing, "drawing", context);
+  loadFiles(uses.grid, "grid", context);
   loadFiles(uses.lut, "lut", context);
   context.report.errorsIn(json, drawingErrors(written, context.assets.drawings));
   const document =

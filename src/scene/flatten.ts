@@ -16,6 +16,7 @@ interface Placed {
   /** Its own, and never a group's. */
   name?: string;
   attributes?: Posed<SceneObject>["attributes"];
+  grids?: Posed<SceneObject>["grids"];
 }
 
 /** What a group hands down to its children. */
@@ -66,12 +67,22 @@ function place(object: Posed<SceneObject>, parent: Inherited, pose: Pose): Inher
     hasUniformScale,
     material: typeof material === "string" ? pose.materials[material] : (material ?? parent.material),
     visibility: object.visibility ?? parent.visibility,
+    grids: object.grids ?? parent.grids,
     attributes:
       attributes && parent.attributes ? { ...parent.attributes, ...attributes } : (attributes ?? parent.attributes),
   };
 }
 
-const PLACEMENT_KEYS = ["matrix", "scale", "rotate", "orientation", "translate", "material", "attributes"] as const;
+const PLACEMENT_KEYS = [
+  "matrix",
+  "scale",
+  "rotate",
+  "orientation",
+  "translate",
+  "material",
+  "attributes",
+  "grids",
+] as const;
 
 /** Applies the groups' transforms and materials. Given the flattened static pose, it reuses all that does not move. */
 export function flatten(pose: Pose, staticScene?: Flattened): Flattened {
@@ -106,13 +117,13 @@ export function flatten(pose: Pose, staticScene?: Flattened): Flattened {
         return skip(object);
       }
       const own = place(object, parent, pose);
-      const { toWorld, hasUniformScale, visibility, attributes } = own;
+      const { toWorld, hasUniformScale, visibility, attributes, grids } = own;
       const material = visibility ? withVisibility(own.material ?? DEFAULT_MATERIAL, visibility) : own.material;
       const { name } = object;
       if (object.id !== undefined) transforms.set(object.id, toWorld);
       if (object.type === "model") throw new Error(`The model ${JSON.stringify(object.file)} was never opened`);
       if (object.type === "mesh")
-        meshes[at.meshes++] = { mesh: object, toWorld, hasUniformScale, material, name, attributes };
+        meshes[at.meshes++] = { mesh: object, toWorld, hasUniformScale, material, name, attributes, grids };
       else if (object.type === "drawing")
         drawings[at.drawings++] = {
           drawing: object,
@@ -123,7 +134,7 @@ export function flatten(pose: Pose, staticScene?: Flattened): Flattened {
           attributes,
         };
       else if (object.type !== "group")
-        shapes[at.shapes++] = { shape: object, toWorld, hasUniformScale, material, name, attributes };
+        shapes[at.shapes++] = { shape: object, toWorld, hasUniformScale, material, name, attributes, grids };
       else {
         const before = { ...at };
         visit(object.children, own, stays && still.type === "group" ? still.children : undefined);

@@ -11,6 +11,8 @@ export const LIMITS = {
   groupDepth: 256,
   /** Summed over a scene's mesh files. Instances of a mesh count once. */
   triangles: 16_000_000,
+  /** What adaptive subdivision may add. It stops early rather than pass this. */
+  dicedTriangles: 6_000_000,
   vertices: 32_000_000,
   morphTargets: 1_024,
   jointsPerVertex: 16,

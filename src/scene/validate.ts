@@ -78,6 +78,7 @@ function* pathOnlyErrors(document: SceneDocument): Generator<SceneError> {
   const cause = 'needs "path" as settings.integrator';
   if (settings.shutter > 0) yield { path: ["settings", "shutter"], cause };
   for (const key of givenKeys(settings, Object.keys(pathSettings))) yield { path: ["settings", key], cause };
+  if (document.fog) yield { path: ["fog"], cause };
   for (const key of givenKeys(camera, ["lens", "far", "panorama"])) yield { path: ["camera", key], cause };
   for (const { object, path } of objectsOf(document)) {
     if ("visibility" in object && object.visibility) yield { path: [...path(), "visibility"], cause };

@@ -42,7 +42,8 @@ interface GraphUse {
   graph: Graph;
 }
 
-function* lightGraphUses({ sky, lights }: SceneDocument): Generator<GraphUse> {
+function* worldGraphUses({ sky, fog, lights }: SceneDocument): Generator<GraphUse> {
+  if (fog) yield { path: ["fog"], graph: fog };
   if ("nodes" in sky) yield { path: ["sky"], graph: sky };
   for (const [index, light] of lights.entries()) {
     if ("graph" in light && light.graph) yield { path: ["lights", index, "graph"], graph: light.graph };
@@ -54,13 +55,13 @@ export function* graphUses(document: SceneDocument): Generator<GraphUse> {
   for (const { path, material } of materialUses(document)) {
     if (typeof material !== "string" && material.type === "graph") yield { path, graph: material };
   }
-  yield* lightGraphUses(document);
+  yield* worldGraphUses(document);
 }
 
 export interface FileUse {
   path: JsonPath;
   file: string;
-  kind: "image" | "mesh" | "drawing" | "model" | "lut";
+  kind: "image" | "mesh" | "drawing" | "grid" | "model" | "lut";
 }
 
 export function* imagesIn(node: object, path: JsonPath): Generator<FileUse> {
@@ -74,12 +75,15 @@ export function* fileUses(document: SceneDocument): Generator<FileUse> {
   const { lut } = document.settings;
   if (lut !== undefined) yield { path: ["settings", "lut"], file: lut, kind: "lut" };
   yield* imagesIn(document.sky, ["sky"]);
+  yield* imagesIn(document.fog ?? {}, ["fog"]);
   for (const [index, light] of document.lights.entries()) yield* imagesIn(light, ["lights", index]);
   for (const { path, material } of materialUses(document)) {
     if (typeof material !== "string") yield* imagesIn(material, path);
   }
   for (const { object, path } of objectsOf(document)) {
     if ("file" in object) yield { path: [...path(), "file"], file: object.file, kind: object.type };
+    for (const [index, { file }] of object.grids?.files.entries() ?? [])
+      yield { path: [...path(), "grids", "files", index, "file"], file, kind: "grid" };
     if (object.type !== "drawing") continue;
     for (const [index, image] of object.images.entries()) yield* imagesIn(image, [...path(), "images", index]);
   }

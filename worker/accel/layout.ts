@@ -19,7 +19,9 @@ export const LINK_KINDS = {
   seeThroughTriangles: 2,
   instance: 3,
   shapes: 4,
+  /** Drawings have a BVH of their own, so these two never meet. */
   item: 5,
+  capsules: 5,
   /** Found only on the stack, below an instance's root. It takes the ray back to world space. */
   instanceExit: 6,
   nothing: 7,

@@ -22,16 +22,23 @@ export interface TriangleList {
   indices: Uint32Array;
   positions: Float32Array;
   isSeeThrough: boolean;
+  /** With these, they stand for capsules. */
+  radii?: Float32Array;
 }
 
-function describe({ indices, positions, isSeeThrough }: TriangleList, primitives: Float32Array, at: number): number {
+function describe(
+  { indices, positions, isSeeThrough, radii }: TriangleList,
+  primitives: Float32Array,
+  at: number,
+): number {
   for (let corner = 0; corner < indices.length; corner += 3, at += PRIMITIVE.floats) {
     const first = indices[corner] * 3;
     const second = indices[corner + 1] * 3;
     const third = indices[corner + 2] * 3;
+    const radius = radii ? Math.max(radii[indices[corner]], radii[indices[corner + 1]]) : 0;
     for (let axis = 0; axis < 3; axis++) {
-      const low = Math.min(positions[first + axis], positions[second + axis], positions[third + axis]);
-      const high = Math.max(positions[first + axis], positions[second + axis], positions[third + axis]);
+      const low = Math.min(positions[first + axis], positions[second + axis], positions[third + axis]) - radius;
+      const high = Math.max(positions[first + axis], positions[second + axis], positions[third + axis]) + radius;
       const isInRange = low > -MAX_BOUND && high < MAX_BOUND;
       primitives[at + PRIMITIVE.low + axis] = isInRange ? low : 0;
       primitives[at + PRIMITIVE.high + axis] = isInRange ? high : 0;
@@ -56,6 +63,8 @@ export interface MeshFlags {
   layer: number;
   /** Whether its stored corners run clockwise from the front. */
   isMirrored: boolean;
+  /** Whether its capsules are not ribbons. */
+  isRound: boolean;
 }
 
 /** Where the leaves' corners come from. */

@@ -5,11 +5,13 @@ import { record, uint, type Buffer, type Float, type Program } from "../lanes/in
 import { loadLut } from "../post/load-lut.ts";
 import type { ViewTransform } from "../post/pixel-format.ts";
 import type { Observer } from "./base/observer.ts";
-import { openAssets } from "./data/assets.ts";
+import { openAssets, type Assets } from "./data/assets.ts";
+import type { PosedScene } from "./data/posed-scene.ts";
 import { SceneData } from "./data/scene-data.ts";
 import { Film, type FilmOptions } from "./film/film.ts";
 import { renderPaths } from "./integrators/path-regeneration.ts";
 import { renderWhitted } from "./integrators/whitted.ts";
+import { isDisplaced } from "./materials/index.ts";
 import { makeWorld, type World } from "./world.ts";
 
 /** A scene's program, for any back end, and the means to fill its buffers. */
@@ -28,6 +30,22 @@ async function viewIn(data: SceneData, scene: Scene, { format }: FilmOptions): P
   return lut.storedIn(buffer, start);
 }
 
+/** The code that displaces meshes is loaded only for a scene that needs it. */
+async function withDisplacement(assets: Assets, { document }: Scene, { meshes }: PosedScene): Promise<Assets> {
+  if (!meshes.some(({ material }) => isDisplaced(material))) return assets;
+  const { displaceMeshes } = await import("./displacement/index.ts");
+  const byNumber = displaceMeshes(document, assets.meshOf, assets.images);
+  const displaced = new Map([...byNumber].map(([number, mesh]) => [meshes[number].mesh, mesh]));
+  return {
+    ...assets,
+    meshOf: (placed) => displaced.get(placed.mesh) ?? assets.meshOf(placed),
+    release() {
+      assets.release();
+      displaced.clear();
+    },
+  };
+}
+
 /** What is NaN in `pose` is read from a buffer for each frame, and the rest is baked in. */
 export async function recordKernel(
   scene: Scene,
@@ -36,7 +54,7 @@ export async function recordKernel(
   makeObserver?: (world: World, invocation: Float) => Observer,
 ): Promise<Kernel> {
   const data = new SceneData(pose);
-  const assets = await openAssets(scene);
+  const assets = await withDisplacement(await openAssets(scene), scene, data.staticScene);
   const drawn = data.staticScene.drawings.length > 0 ? await import("./drawings/index.ts") : undefined;
   const world = makeWorld(data, assets, drawn?.Drawings);
   const film = new Film(data.settings, options, await viewIn(data, scene, options));

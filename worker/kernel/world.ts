@@ -7,6 +7,7 @@ import type { Assets } from "./data/assets.ts";
 import type { PosedScene } from "./data/posed-scene.ts";
 import type { SceneData } from "./data/scene-data.ts";
 import type { Drawings } from "./drawings/index.ts";
+import { ObjectTables } from "./graph/points/object-tables.ts";
 import { DeltaLights, deltaLightsOf, lightRayFamily } from "./lights/delta.ts";
 import { Environment } from "./lights/environment.ts";
 import { Lamps } from "./lights/lamps/index.ts";
@@ -14,13 +15,17 @@ import { panoramaOf } from "./lights/panorama.ts";
 import { GraphSky } from "./lights/sky/graph-sky.ts";
 import { Materials } from "./materials/materials.ts";
 import { ImageStore } from "./textures/image-store.ts";
+import { volumesOf, type Volumes } from "./volumes/index.ts";
 
 /** The parts of a scene that every integrator shares. */
 export interface World {
   data: SceneData;
   camera: Camera;
   geometry: Geometry;
+  objects: ObjectTables;
   materials: Materials;
+  /** It is here only if the scene has any. */
+  volumes?: Volumes;
   deltaLights: DeltaLights;
   lamps: Lamps;
   environment: Sky;
@@ -40,11 +45,14 @@ export function makeWorld(data: SceneData, assets: Assets, DrawingsClass?: typeo
   const geometry = new Geometry(data, familiesOf, assets.meshOf, drawings);
   const camera = makeCamera(data);
   const panorama = panoramaOf(data.staticScene.pose);
+  const objects = new ObjectTables(data, { meshOf: assets.meshOf, isMesh: (entry) => geometry.isMesh(entry) });
   return {
     data,
     camera,
     geometry,
-    materials: new Materials(data, geometry, camera, images),
+    objects,
+    materials: new Materials(data, geometry, camera, images, objects),
+    volumes: volumesOf(data, geometry, assets, { images, objects }),
     deltaLights: new DeltaLights(data),
     lamps: new Lamps(data, images),
     environment:

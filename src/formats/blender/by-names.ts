@@ -46,7 +46,11 @@ export function byNames(source: NodeImport, type: string, skipped: string[] = []
   }
   for (const identifier of Object.keys(written.inputs)) {
     const key = socketOf(identifier);
-    if (!Object.hasOwn(inputs, key) || skipped.includes(identifier)) continue;
+    if (skipped.includes(identifier)) continue;
+    // A socket that holds a name is a setting.
+    const text = written.texts[identifier] as string | undefined;
+    if (text !== undefined && Object.hasOwn(schemas, key)) node[key] = text;
+    if (!Object.hasOwn(inputs, key)) continue;
     const { kind, fallback } = inputs[key];
     if (typeof fallback !== "function" || isLinked(identifier)) node[key] = input(identifier, kind);
   }

@@ -1,5 +1,6 @@
 // Reads what the Blender add-on wrote at one place in a glTF.
 import * as v from "valibot";
+import { viewGrids } from "../../scene/geometry/grids.ts";
 import { sceneErrorOf, type JsonPath } from "../../scene/index.ts";
 import { isRecord } from "../../scene/schema/values.ts";
 import type { Numbers } from "../../scene/tracks.ts";
@@ -65,6 +66,17 @@ export class Extras {
     const view = this.file.json.extras.tabfarm?.blobs[number];
     if (view === undefined) throw this.error(`needs blob ${number}, which the file does not have`);
     return viewBytes(view, this.file);
+  }
+
+  /** Adds a blob to the scene's assets as a grid file, and returns its name. */
+  gridFile(number: number): string {
+    const bytes = this.blob(number);
+    try {
+      viewGrids(bytes);
+    } catch (error) {
+      throw this.error((error as Error).message);
+    }
+    return this.file.context.assets.addGridFile(bytes);
   }
 
   /** Adds an image to the scene's assets, and returns its name. One that cannot be read is reported. */

@@ -122,19 +122,28 @@ class TreeImporter {
 }
 
 /** Reads the graph that the add-on wrote at this place, for a material, a lamp or a world. */
-export function importGraph(extras: Extras): Graph {
+export function importGraph(extras: Extras, roots: ("surface" | "volume")[] = ["surface", "volume"]): Graph {
   const list = new NodeList();
-  const first = new TreeImporter(extras, list);
   const switching = extras.parse(variants);
   const shown = extras.at("shown").moving(switching.shown);
-  const surface = switching.variants.reduce<string | undefined>(
-    (shader, _, index) => {
-      const shader2 = new TreeImporter(extras.at("variants", index), list).root("Surface", "shader");
-      const factor = mapAnimated(shown, (number) => Number(number === index + 1));
-      return list.add({ type: "mix-shader", factor, shader, shader2 }, "switch");
-    },
-    first.root("Surface", "shader"),
-  );
+  const first = new TreeImporter(extras, list);
+  const others = switching.variants.map((_, index) => new TreeImporter(extras.at("variants", index), list));
+  const switched = (identifier: string): string | undefined =>
+    others.reduce(
+      (shader, tree, index) => {
+        const shader2 = tree.root(identifier, "shader");
+        const factor = mapAnimated(shown, (number) => Number(number === index + 1));
+        return (shader ?? shader2) && list.add({ type: "mix-shader", factor, shader, shader2 }, "switch");
+      },
+      first.root(identifier, "shader"),
+    );
+  const surface = roots.includes("surface") ? switched("Surface") : undefined;
+  const volume = roots.includes("volume") ? switched("Volume") : undefined;
   const displacement = first.root("Displacement", "vector");
-  return { nodes: list.nodes, ...(surface && { surface }), ...(displacement && { displacement }) };
+  return {
+    nodes: list.nodes,
+    ...(surface && { surface }),
+    ...(volume && { volume }),
+    ...(displacement && { displacement }),
+  };
 }

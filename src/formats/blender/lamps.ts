@@ -20,7 +20,13 @@ const flag = v.boolean();
 
 /** What lamps and the world have in common. No path is as long as Blender's default for Max Bounces. */
 export const influence = {
-  visibility: v.strictObject({ camera: flag, diffuse: flag, glossy: flag, transmission: flag }),
+  visibility: v.strictObject({
+    camera: flag,
+    diffuse: flag,
+    glossy: flag,
+    transmission: flag,
+    volume: v.optional(flag, true),
+  }),
   shadow: flag,
   bounces: v.pipe(
     whole(0, Infinity),

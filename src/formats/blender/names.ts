@@ -5,6 +5,7 @@ import type { BlenderNode } from "./schema.ts";
 const TYPES = new Map(
   Object.entries({
     NewGeometry: "geometry",
+    HairInfo: "curves-info",
     RGB: "color",
     TexCoord: "texture-coordinate",
     VertexColor: "color-attribute",

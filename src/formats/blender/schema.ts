@@ -21,6 +21,7 @@ const node = v.object({
   name: v.string(),
   properties: v.record(v.string(), v.unknown()),
   inputs: v.record(v.string(), source),
+  texts: v.optional(v.record(v.string(), v.string()), {}),
 });
 
 export const nodeTree = v.object({

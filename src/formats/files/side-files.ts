@@ -86,7 +86,11 @@ export function attempt<Result>(step: () => Result, onError: (cause: string) => 
 }
 
 /** Adds files to the scene's assets under the names that the scene gives them. */
-export function loadFiles(uses: FileUses, kind: "image" | "mesh" | "drawing" | "lut", context: ImportContext): void {
+export function loadFiles(
+  uses: FileUses,
+  kind: "image" | "mesh" | "drawing" | "grid" | "lut",
+  context: ImportContext,
+): void {
   const { assets, report, file } = context;
   for (const [path, location] of uses) {
     const onError = (cause: string): void => report.error(location(), `"${path}": ${cause}`);
@@ -96,6 +100,7 @@ export function loadFiles(uses: FileUses, kind: "image" | "mesh" | "drawing" | "
       if (kind === "image" && !part) checkImageName(path);
       const { bytes } = part ?? findSideFile(path, file, context);
       if (kind === "lut") return assets.addLutFile(bytes, path);
+      if (kind === "grid") return assets.addGridFile(bytes, path);
       if (kind === "drawing") return assets.addDrawingFile(bytes, path);
       return kind === "image" ? assets.addImage(bytes, onError, path) : assets.addMeshFile(bytes, path);
     }, onError);

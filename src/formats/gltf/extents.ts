@@ -5,7 +5,7 @@ import type { GltfFile } from "./file.ts";
 import { meshoptOf } from "./resources.ts";
 import { BYTES_OF_COMPONENT, WIDTH_OF_TYPE, type Gltf, type Primitive } from "./schema/index.ts";
 
-export const MODES = { triangles: 4, strip: 5, fan: 6 };
+export const MODES = { points: 0, lines: 1, triangles: 4, strip: 5, fan: 6 };
 
 type Accessor = Gltf["accessors"][number];
 

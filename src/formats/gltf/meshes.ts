@@ -1,5 +1,5 @@
 // Turns a glTF primitive into a mesh file.
-import { MAX_ATTRIBUTE_NAME_BYTES, MAX_ATTRIBUTES, type Mesh } from "../../scene/geometry/mesh.ts";
+import { MAX_ATTRIBUTE_NAME_BYTES, MAX_ATTRIBUTES, type CapsuleForm, type Mesh } from "../../scene/geometry/mesh.ts";
 import { LIMITS } from "../../scene/index.ts";
 import { pastLimit } from "../limits.ts";
 import { areFinite, pickRows } from "../model/vertices.ts";
@@ -16,12 +16,23 @@ export interface MeshNeeds {
   targets: boolean;
   /** The number of joints in the skin, if there is one. */
   joints?: number;
+  /** What the add-on's lines or points are drawn as. */
+  form?: CapsuleForm;
 }
 
 const JOINTS_PER_SET = 4;
+const RADIUS = "_mesh.radius";
+
+/** A capsule is stored as a triangle whose last two corners are the same. */
+function capsuleList(corners: Uint32Array, mode: number): Uint32Array {
+  const ends = mode === MODES.lines ? 2 : 1;
+  const indices = new Uint32Array(Math.floor(corners.length / ends) * 3);
+  return indices.map((_, at) => corners[Math.floor(at / 3) * ends + Math.min(ends - 1, at % 3)]);
+}
 
 function triangleList(corners: Uint32Array, mode: number): Uint32Array {
   if (mode === MODES.triangles) return corners;
+  if (mode < MODES.triangles) return capsuleList(corners, mode);
   const indices = new Uint32Array(Math.max(0, corners.length - 2) * 3);
   for (let at = 0; at * 3 < indices.length; at++) {
     // Every other triangle of a strip is flipped, so that all have the same winding.
@@ -85,12 +96,13 @@ class PrimitiveReader {
     const mesh = { indices: this.kept.indices, positions, normals, tangents, uv0, uv1, colors: this.colors() };
     const skin = needs.joints === undefined ? undefined : this.skin(needs.joints);
     const attributes = isFromAddOn ? this.namedAttributes() : undefined;
-    return { ...mesh, skin, attributes, targets: needs.targets ? this.targets(mesh) : undefined };
+    const capsules = needs.form && { form: needs.form, radii: this.radii() };
+    return { ...mesh, skin, attributes, capsules, targets: needs.targets ? this.targets(mesh) : undefined };
   }
 
   /** The add-on writes those that the material reads, and glTF wants an underscore before each name. */
   private namedAttributes(): Mesh["attributes"] {
-    const keys = Object.keys(this.primitive.attributes).filter((key) => key.startsWith("_"));
+    const keys = Object.keys(this.primitive.attributes).filter((key) => key.startsWith("_") && key !== RADIUS);
     if (keys.length > MAX_ATTRIBUTES) throw this.error(pastLimit(keys.length, MAX_ATTRIBUTES, "attributes"));
     return keys.map((key) => {
       const name = key.slice(1);
@@ -105,6 +117,12 @@ class PrimitiveReader {
         values: this.picked(this.accessors.finite(index), Float32Array),
       };
     });
+  }
+
+  private radii(): Float32Array {
+    const radii = this.floats(RADIUS, "SCALAR");
+    if (!radii?.every((radius) => radius >= 0 && radius < Infinity)) throw this.error(`needs a ${RADIUS} of 0 or more`);
+    return radii;
   }
 
   private triangles(): Uint32Array {
@@ -124,7 +142,7 @@ class PrimitiveReader {
 
   private floats(
     name: string,
-    type: "VEC2" | "VEC3" | "VEC4",
+    type: "SCALAR" | "VEC2" | "VEC3" | "VEC4",
     attributes = this.primitive.attributes,
   ): Float32Array | undefined {
     const index = attributes[name];
@@ -198,7 +216,8 @@ export function meshLoader(file: GltfFile, accessors: Accessors): MeshLoader {
   const names = new Map<string, string | undefined>();
   const { assets } = file.context;
   function build(primitive: Primitive, needs: MeshNeeds, error: (cause: string) => Error): string | undefined {
-    if (primitive.mode < MODES.triangles) return void file.warn("its points and lines are not drawn");
+    const isDrawn = needs.form ? primitive.mode <= MODES.lines : primitive.mode >= MODES.triangles;
+    if (!isDrawn) return void file.warn("its points and lines are not drawn");
     if (primitive.attributes.POSITION === undefined) return undefined;
     const reader = new PrimitiveReader(primitive, accessors, error);
     if (reader.vertexCount === 0) return undefined;

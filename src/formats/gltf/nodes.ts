@@ -1,7 +1,7 @@
 // Turns a glTF's tree of nodes into the scene document's objects.
 import type { JsonPath, SceneObjectInput } from "../../scene/index.ts";
 import { Extras } from "../blender/extras.ts";
-import { objectExtras, type ObjectExtras } from "../blender/objects.ts";
+import { capsuleFormOf, objectExtras } from "../blender/objects.ts";
 import { memoized } from "../memoized.ts";
 import { isTrack, type Animated } from "../model/animated.ts";
 import type { PlacedModel, Placement } from "../model/types.ts";
@@ -70,14 +70,14 @@ export class NodeReader {
     return instanceTransforms(instancing, this.sources.accessors).map((transform) => groupOf(parts, transform));
   }
 
-  private extrasAt(...path: JsonPath): ObjectExtras | undefined {
+  private extrasAt<T>(read: (extras: Extras) => T, ...path: JsonPath): T | undefined {
     const { file, motion } = this.sources;
-    return file.json.extras.tabfarm && objectExtras(new Extras(file, motion, [...path, "extras", "tabfarm"]));
+    return file.json.extras.tabfarm && read(new Extras(file, motion, [...path, "extras", "tabfarm"]));
   }
 
   /** An object whose graphs read it keeps its name, which seeds its random number and tells its parts from others'. */
   private withExtras(node: number, parts: MeshInput[]): MeshInput[] {
-    const own = this.extrasAt("nodes", node);
+    const own = this.extrasAt(objectExtras, "nodes", node);
     if (!own) return parts;
     const { name } = this.sources.file.json.nodes[node];
     return parts.map((part) => ({
@@ -97,7 +97,8 @@ export class NodeReader {
       const imported = this.placement.isBare ? undefined : this.imported(primitive.material);
       const skin = skinIndex !== undefined && isSkinned(primitive) ? this.skin(skinIndex) : undefined;
       const targets = !!weights && primitive.targets.length > 0;
-      const name = loadMesh(mesh, index, { ...(imported?.needs ?? BARE_NEEDS), targets, joints: skin?.length });
+      const form = this.extrasAt(capsuleFormOf, "meshes", mesh, "primitives", index);
+      const name = loadMesh(mesh, index, { ...(imported?.needs ?? BARE_NEEDS), form, targets, joints: skin?.length });
       if (!name) return [];
       if (imported) this.materials[imported.name] = imported.material;
       return [
@@ -105,7 +106,7 @@ export class NodeReader {
           type: "mesh",
           file: name,
           ...(imported && { material: imported.name }),
-          ...this.extrasAt("meshes", mesh, "primitives", index),
+          ...this.extrasAt(objectExtras, "meshes", mesh, "primitives", index),
           ...(skin && { skin }),
           ...(targets && { weights }),
         },

@@ -1,4 +1,4 @@
-import { possibleSurface } from "../../scene/graph.ts";
+import { mayGlow, possibleSurface } from "../../scene/graph.ts";
 import { longestAxis } from "../../scene/affine.ts";
 import { flatten, type PlacedShape } from "../../scene/flatten.ts";
 import { frameCount, poseAt, type SceneDocument } from "../../scene/index.ts";
@@ -23,7 +23,7 @@ function isLit(sky: Pose["sky"]): boolean {
 }
 
 function shines({ material }: Pick<PlacedShape, "material">): boolean {
-  if (material?.type === "graph") return !isBlack(possibleSurface(material).emission);
+  if (material?.type === "graph") return !isBlack(possibleSurface(material).emission) || mayGlow(material);
   return (
     material?.type === "physical" && (material.unlit || (material.emissionStrength > 0 && !isBlack(material.emission)))
   );
@@ -33,7 +33,7 @@ function causeIn(pose: Pose): string | undefined {
   const { settings, sky, ambient, lights } = pose;
   const hasLamp = lights.some(({ color, intensity }) => intensity > 0 && !isBlack(color));
   const { shapes, meshes, drawings } = flatten(pose);
-  if (drawings.length > 0) return undefined;
+  if (drawings.length > 0 || pose.fog) return undefined;
   if (shapes.length + meshes.length === 0) return "there is nothing to see: the scene has no shapes";
   if (meshes.length === 0 && shapes.every((shape) => isBehind(pose, shape))) {
     return "there is nothing to see: all is behind the camera";

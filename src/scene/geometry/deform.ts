@@ -1,9 +1,9 @@
 // Transforms a mesh's vertices to world space: morph targets first, then skinning or the mesh's own transform.
-import type { Affine } from "../affine.ts";
+import { determinant, longestAxis, type Affine } from "../affine.ts";
 import type { Mesh } from "./mesh.ts";
 
 /** Normals and tangents are not normalised. A mirroring transform flips the tangents' handedness. */
-export type Vertices = Pick<Mesh, "positions" | "normals" | "tangents">;
+export type Vertices = Pick<Mesh, "positions" | "normals" | "tangents"> & { radii?: Float32Array };
 
 export interface Deformation {
   toWorld: Affine;
@@ -14,8 +14,13 @@ export interface Deformation {
 type Skin = NonNullable<Mesh["skin"]>;
 
 const MATRIX_SIZE = 12;
+const ROOT_STEPS = 40;
 
-function morphed(mesh: Mesh, name: keyof Vertices, weights: readonly number[]): Float32Array | undefined {
+function morphed(
+  mesh: Mesh,
+  name: Exclude<keyof Vertices, "radii">,
+  weights: readonly number[],
+): Float32Array | undefined {
   const result = mesh[name]?.slice();
   if (!result) return undefined;
   const width = name === "tangents" ? 4 : 3;
@@ -139,6 +144,14 @@ function transform({ positions, normals, tangents }: Vertices, palette: Float64A
   }
 }
 
+/** The cube root of its determinant, by Newton's method, which every engine rounds alike. */
+function meanScaleOf(transform: Affine): number {
+  const volume = Math.abs(determinant(transform));
+  let scale = longestAxis(transform);
+  for (let step = 0; step < ROOT_STEPS && scale > 0; step++) scale = (2 * scale + volume / (scale * scale)) / 3;
+  return scale;
+}
+
 export function deform(mesh: Mesh, { toWorld, joints, weights = [] }: Deformation): Vertices {
   const positions = morphed(mesh, "positions", weights)!;
   const vertices = {
@@ -147,6 +160,8 @@ export function deform(mesh: Mesh, { toWorld, joints, weights = [] }: Deformatio
     tangents: morphed(mesh, "tangents", weights),
   };
   const skin = joints?.length ? mesh.skin : undefined;
-  transform(vertices, paletteOf(skin ? joints! : [toWorld]), skin);
-  return vertices;
+  const transforms = skin ? joints! : [toWorld];
+  transform(vertices, paletteOf(transforms), skin);
+  const scale = mesh.capsules ? meanScaleOf(transforms[0]) : 1;
+  return { ...vertices, radii: mesh.capsules?.radii.map((radius) => radius * scale) };
 }

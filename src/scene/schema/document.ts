@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { fogSchema } from "../graph.ts";
 import { LIMITS } from "../limits.ts";
 import { camera } from "./camera.ts";
 import { pathSettings } from "./light-paths.ts";
@@ -49,6 +50,7 @@ export const sceneDocument = v.strictObject({
   camera,
   sky: v.optional(described("What a ray that hits nothing sees.", sky), 0),
   backdrop: v.optional(described("What the camera sees in place of the sky.", animatedColor)),
+  fog: v.optional(described("A shader graph whose volume fills all space.", fogSchema)),
   ambient: v.optional(described("Light that reaches every 'phong' surface.", animatedColor), 0),
   lights: v.optional(v.pipe(v.array(light), v.maxLength(LIMITS.lights, `the limit is ${LIMITS.lights} lights`)), []),
   materials: v.optional(v.record(v.string(), material), {}),

@@ -18,6 +18,7 @@ export const pathSettings = {
   diffuseBounces: v.optional(described("How many of the bounces may be diffuse reflections.", bounces)),
   glossyBounces: v.optional(described("How many of the bounces may be glossy reflections.", bounces)),
   transmissionBounces: v.optional(described("How many of the bounces may go through a surface.", bounces)),
+  volumeBounces: v.optional(described("How many more of the bounces may follow the first in a volume.", bounces)),
   transparentBounces: v.optional(
     described("How many transparent surfaces a path may cross.", whole(0, LIMITS.transparentBounces)),
   ),

@@ -31,7 +31,13 @@ const influence = (camera: boolean) => ({
   visibility: v.optional(
     described(
       "The kinds of ray that see it.",
-      v.strictObject({ camera: v.optional(v.boolean(), camera), diffuse: shows, glossy: shows, transmission: shows }),
+      v.strictObject({
+        camera: v.optional(v.boolean(), camera),
+        diffuse: shows,
+        glossy: shows,
+        transmission: shows,
+        volume: shows,
+      }),
     ),
     {},
   ),

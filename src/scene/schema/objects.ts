@@ -3,7 +3,7 @@ import * as registry from "../../../worker/kernel/shapes/registry.ts";
 import { attributes } from "./attributes.ts";
 import { material } from "./materials.ts";
 import { animated, animatedColor, animatedNumber, animatedQuaternion, animatedShare } from "./values.ts";
-import { animatedVector, between, described, fileName, number, oneOf } from "./values.ts";
+import { animatedVector, atLeast, between, described, fileName, number, oneOf, positive } from "./values.ts";
 import { visibility } from "./visibility.ts";
 
 const matrixRow = v.strictTuple([number, number, number, number], "must be four numbers");
@@ -11,6 +11,17 @@ const matrixRow = v.strictTuple([number, number, number, number], "must be four 
 const matrix = v.strictTuple([matrixRow, matrixRow, matrixRow]);
 
 const threeScales = v.strictTuple([number, number, number], "must be one number or three");
+
+export const grids = described(
+  "Voxel grids in its own space, which its material's volume reads by name.",
+  v.strictObject({
+    files: v.pipe(
+      v.array(v.strictObject({ file: fileName("A Tabfarm grid file") })),
+      v.minLength(1, "must name a file"),
+    ),
+    step: v.optional(described("Which of the files shows. It is rounded down.", animatedNumber), 0),
+  }),
+);
 
 const placement = {
   name: v.optional(v.string()),
@@ -23,6 +34,7 @@ const placement = {
   ),
   visibility: v.optional(visibility),
   attributes: v.optional(attributes),
+  grids: v.optional(grids),
   matrix: v.optional(described("Three rows of an affine matrix, applied first.", matrix)),
   scale: v.optional(animated(oneOf([threeScales, number], (input) => Number(typeof input === "number")))),
   rotate: v.optional(described("Degrees about X, then Y, then Z, after scaling.", animatedVector)),
@@ -51,12 +63,22 @@ const joint = v.strictObject({
   bind: v.optional(described("Takes the mesh into the joint's own space: the inverse bind matrix.", matrix)),
 });
 
+export const dicing = described(
+  "Adaptive subdivision, for a material that displaces it.",
+  v.strictObject({
+    pixels: v.optional(described("About how long its edges look.", atLeast(0.1)), 1),
+    offscreen: v.optional(described("How many times longer they may be outside the view.", atLeast(1)), 4),
+    length: v.optional(described("About how long they are in its own space, whatever the view.", positive)),
+  }),
+);
+
 const mesh = v.strictObject({
   type: v.literal("mesh"),
   ...placement,
   file: fileName("A Tabfarm mesh file"),
   skin: v.optional(described("The joints that carry its vertices, in place of its own transform.", v.array(joint))),
   weights: v.optional(described("How much of each morph target it takes.", animated(v.array(number)))),
+  dicing: v.optional(dicing),
 });
 
 const model = v.strictObject({
@@ -94,6 +116,7 @@ export type MeshObject = v.InferOutput<typeof mesh>;
 export type DrawingObject = v.InferOutput<typeof drawing>;
 /** It exists only in written documents. Opening one replaces it with groups and meshes. */
 export type ModelObject = v.InferOutput<typeof model>;
+export type Dicing = v.InferOutput<typeof dicing>;
 export type Matrix = v.InferOutput<typeof matrix>;
 export type SceneObject = Shape | MeshObject | DrawingObject | ModelObject | Group;
 export type SceneObjectInput =

@@ -10,6 +10,7 @@ export const visibility = described(
     diffuse: shows,
     glossy: shows,
     transmission: shows,
+    volume: shows,
     shadow: shows,
     holdout: v.optional(v.boolean(), false),
   }),

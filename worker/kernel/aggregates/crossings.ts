@@ -20,7 +20,7 @@ export function forEachHit(
   intersect: Intersect,
   { origin, direction, source = NO_SOURCE }: ContinuedRay,
   tMax: Float,
-  visit: (hit: SurfaceInteraction, crossings: Float) => Mask,
+  visit: (hit: SurfaceInteraction, crossings: Float, intersection: Intersection) => Mask,
 ): void {
   const state = variable({ origin, after: 0, tMax, passed: 0, crossings: 0 });
   loop((exitIf) => {
@@ -29,7 +29,7 @@ export function forEachHit(
     const intersection = intersect({ ray, tMax });
     exitIf(not(geometry.isHit(intersection, tMax)));
     const hit = geometry.hit(ray, intersection);
-    const stops = visit({ ...hit, distance: add(passed, hit.distance) }, crossings);
+    const stops = visit({ ...hit, distance: add(passed, hit.distance) }, crossings, intersection);
     const { moved, ...next } = geometry.continueThrough(ray, intersection, hit);
     state.value = { ...next, tMax: sub(tMax, moved), passed: add(passed, moved), crossings: add(crossings, 1) };
     exitIf(stops);

@@ -121,6 +121,7 @@ export class Geometry {
       tint: choose(NO_TINT, tints),
       isFront,
       footprint,
+      blur: 0,
       triangle,
     };
   }
@@ -168,6 +169,16 @@ export class Geometry {
 
   isMesh(entry: Entry): Mask {
     return this.isOn(this.meshSurfaces, entry);
+  }
+
+  /** Whether the hit is on a strand, or on a point of a cloud. */
+  isCapsule(hit: SurfaceInteraction): Mask {
+    const mayBe = this.meshes.batches.some(({ hasCapsules }) => hasCapsules);
+    return choose<Mask>(false, [[mayBe && this.isMesh(hit.entry), () => this.triangleOf(hit).isCapsule]]);
+  }
+
+  isTriangle(hit: SurfaceInteraction): Mask {
+    return and(this.isMesh(hit.entry), not(this.isCapsule(hit)));
   }
 
   isDrawing(entry: Entry): Mask {

@@ -1,5 +1,6 @@
 // The two-level BVH over meshes and shapes. What is static is built once, and each pose rebuilds only the rest.
 import { isStill } from "../../../src/scene/affine.ts";
+import { capsuleRayOf, intersectCapsules, type CapsuleRay } from "../../accel/capsules.ts";
 import { LINK_KINDS, type Bvh } from "../../accel/layout.ts";
 import { traversalRayOf, traverse, type TraversalControl, type TraversalRay } from "../../accel/traverse.ts";
 import { intersectTriangles, shearRay, type DepthOrder, type ShearedRay } from "../../accel/triangles.ts";
@@ -21,6 +22,8 @@ import { addTopLevel, stackSizeOf } from "./top-level.ts";
 /** A ray with everything that can be computed before traversal. */
 interface PreparedRay extends Ray, TraversalRay {
   sheared: ShearedRay;
+  /** It is here only if the scene has capsules. */
+  forCapsules?: CapsuleRay;
   skipped?: Record<keyof RaySource, Uint>;
 }
 
@@ -31,15 +34,14 @@ const numbersOf = ({ firstMesh, triangle }: RaySource): PreparedRay["skipped"] =
   triangle: uint.select(lt(triangle, 0), NO_TRIANGLE, uint.fromFloat(max(0, triangle))),
 });
 
-const prepareRay = (ray: Ray): PreparedRay => ({ ...traversalRayOf(ray), sheared: shearRay(ray) });
-
 export class SceneBvh implements Aggregate {
   private readonly buffer: Buffer;
   private readonly top: Bvh | undefined;
   private readonly instanceStackSize: number;
   private readonly names: ShapeName[];
   private readonly shapeCount: number;
-  readonly has: { triangles: boolean; instances: boolean; layers: boolean };
+  private readonly forms: Record<"ribbons" | "round", boolean>;
+  readonly has: { triangles: boolean; capsules: boolean; instances: boolean; layers: boolean };
   /** Whether depth bias orders coplanar triangles. Only the path tracer has materials that need it. */
   readonly isBiased: boolean;
   readonly skipsSources: boolean;
@@ -70,7 +72,12 @@ export class SceneBvh implements Aggregate {
     this.names = [...new Set(shapes.map((shape) => staticScene.rows[shape].shape))];
     this.shapeCount = staticScene.shapes.length;
     const layers = !!data.settings.depthBias && staticScene.meshes.some(({ material }) => isSeeThrough(material));
-    this.has = { triangles: store.batches.length > 0, instances: instances.length > 0, layers };
+    const [triangles, capsules] = [false, true].map((wanted) =>
+      store.batches.some((each) => each.hasCapsules === wanted),
+    );
+    const { forms } = store;
+    this.forms = { ribbons: forms.has("ribbons"), round: forms.has("tubes") || forms.has("spheres") };
+    this.has = { triangles, capsules, instances: instances.length > 0, layers };
     const { integrator, depthBias, rayOffset = true } = data.settings;
     this.isBiased = this.has.triangles && integrator === "path" && !!depthBias;
     this.skipsSources = this.has.triangles && integrator === "path" && !depthBias && !rayOffset;
@@ -86,7 +93,7 @@ export class SceneBvh implements Aggregate {
       const { after = 0, source = NO_SOURCE } = worldRay;
       const skipped = this.skipsSources && source !== NO_SOURCE ? numbersOf(source) : undefined;
       worldQuery.rayByRay(
-        { ...prepareRay(worldRay), after, smallestStep, ...(skipped && { skipped }) },
+        { ...this.prepare(worldRay), after, smallestStep, ...(skipped && { skipped }) },
         (ray, query) => {
           const order = isBiased ? new DepthBias(ray.smallestStep).order(ray.after, this.has.layers) : undefined;
           this.traverseFrom(top, ray, order, query);
@@ -95,20 +102,30 @@ export class SceneBvh implements Aggregate {
     });
   }
 
+  private prepare(ray: Ray): PreparedRay {
+    return {
+      ...traversalRayOf(ray),
+      sheared: shearRay(ray),
+      ...(this.has.capsules && { forCapsules: capsuleRayOf(ray) }),
+    };
+  }
+
   /** One loop traverses both levels. With nested loops, a GPU's rays would wait for each other at every instance. */
   private traverseFrom(top: Bvh, world: PreparedRay, order: DepthOrder | undefined, query: RayQuery): void {
     const { buffer, has, names } = this;
     const { axes, ...shear } = world.sheared;
     const places = variableIf<{ axes: Uint[]; firstMesh: Uint }>(has.instances, { axes, firstMesh: 0 }, "uint");
     const shears = variableIf(has.instances, shear);
+    const forCapsules = variableIf(has.instances && has.capsules, world.forCapsules);
     const moveTo = (ray: PreparedRay, firstMesh: Uint, control: TraversalControl): void => {
       control.setRay(ray);
       places.value = { axes: ray.sheared.axes, firstMesh };
       shears.value = ray.sheared;
+      forCapsules.value = ray.forCapsules;
     };
     const enter = (at: Uint, control: TraversalControl): void => {
       const instance = enterInstance(buffer, at, world);
-      moveTo(prepareRay(instance.ray), instance.firstMesh, control);
+      moveTo(this.prepare(instance.ray), instance.firstMesh, control);
       control.push(LINK_KINDS.instanceExit);
       control.push(instance.root);
     };
@@ -121,9 +138,17 @@ export class SceneBvh implements Aggregate {
         query.report(distance, true, { primitive: uint.add(firstMesh, this.shapeCount), triangle, isSeeThrough });
       });
     };
+    const visitCapsules = (at: Uint): void => {
+      const limits = { after: order?.after ?? 0, reach: query.reach, forms: this.forms };
+      intersectCapsules(buffer, at, forCapsules.value!, limits, (distance, triangle, isSeeThrough) => {
+        const primitive = uint.add(places.value.firstMesh, this.shapeCount);
+        query.report(distance, true, { primitive, triangle, isSeeThrough });
+      });
+    };
     const visit = (at: Uint, kind: Uint, control: TraversalControl): Mask => {
       const visits: [isPossible: boolean, ...Case<void>][] = [
         [has.triangles, uint.lt(kind, LINK_KINDS.instance), () => visitTriangles(at, kind)],
+        [has.capsules, uint.eq(kind, LINK_KINDS.capsules), () => visitCapsules(at)],
         [has.instances, uint.eq(kind, LINK_KINDS.instance), () => enter(at, control)],
         [has.instances, uint.eq(kind, LINK_KINDS.instanceExit), () => moveTo(world, 0, control)],
         [names.length > 0, uint.eq(kind, LINK_KINDS.shapes), () => visitShapeLeaf(buffer, at, names, world, query)],

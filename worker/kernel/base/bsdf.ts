@@ -2,6 +2,7 @@
 import { ZERO, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
 import type { BounceVisibility } from "./path-state.ts";
 import type { Pair } from "./sampler.ts";
+import { NO_SUBSURFACE_ENTRY, type SubsurfaceEntry } from "./subsurface.ts";
 
 /** The pdf of a direction that light sampling cannot find, such as a mirror's. MIS gives it all the weight. */
 export const DELTA_PDF = 1e18;
@@ -16,6 +17,8 @@ export interface BsdfSample {
   weight: Vec3;
   pdf: Float;
   isTransmission?: Mask;
+  /** Light goes all round a hair, so there `isTransmission` only says what kind of bounce it is. */
+  isAnySide?: Mask;
   /** Whether the lobe that was sampled is diffuse, and not glossy. */
   isDiffuse?: Mask;
   /** The GGX alpha of that lobe, if it refracts. */
@@ -24,9 +27,11 @@ export interface BsdfSample {
   isFaintReflection?: Mask;
   /** A gradient sky is looked up at `wi` as it is, rather than normalised. */
   isUnnormalized?: Mask;
+  /** If it goes under the surface, `wi` is the way in. */
+  subsurface?: SubsurfaceEntry;
 }
 
-export const ALL_LOBES: BounceVisibility = { diffuse: true, glossy: true, transmission: true };
+export const ALL_LOBES: BounceVisibility = { diffuse: true, glossy: true, transmission: true, volume: true };
 
 /**
  * How one point scatters light toward one `wo`. A glossy lobe is at least as wide as the GGX alpha `minAlpha`, with
@@ -92,14 +97,17 @@ export type Closure = WeightedBsdf | Bxdf;
 /** `eval` and `pdf` for a BSDF that can only be sampled. Its samples have `DELTA_PDF`. */
 export const SAMPLE_ONLY: Pick<Bsdf, "eval" | "pdf"> = { eval: () => ZERO, pdf: () => 0 };
 
-export const withDefaults = (sample: BsdfSample): Required<BsdfSample> => ({
+export const SAMPLE_DEFAULTS: Omit<Required<BsdfSample>, "wi" | "weight" | "pdf"> = {
   isTransmission: false,
+  isAnySide: false,
   isDiffuse: false,
   alpha: 0,
   isFaintReflection: false,
   isUnnormalized: false,
-  ...sample,
-});
+  subsurface: NO_SUBSURFACE_ENTRY,
+};
+
+export const withDefaults = (sample: BsdfSample): Required<BsdfSample> => ({ ...SAMPLE_DEFAULTS, ...sample });
 
 /** It ends the path. */
 export const NO_SAMPLE = withDefaults({ wi: ZERO, weight: ZERO, pdf: DELTA_PDF });

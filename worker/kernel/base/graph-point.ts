@@ -1,5 +1,5 @@
 // Shader graphs work in Blender's space, where Z is up. The rest of the kernel has Y up.
-import { neg, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
+import { neg, ZERO, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
 import type { PathState } from "./path-state.ts";
 
 export const toGraphSpace = ([x, y, z]: Vec3): Vec3 => [x, neg(z), y];
@@ -38,6 +38,18 @@ export interface Stencil {
   step: Float;
 }
 
+/** Where a hit lies on a strand, or on a point of a cloud. */
+export interface Strand {
+  isStrand: Mask;
+  isPoint: Mask;
+  /** The nearest place on its axis, its radius there, and the direction to its tip. */
+  center: Vec3;
+  radius: Float;
+  tangent: Vec3;
+}
+
+export const NO_STRAND: Strand = { isStrand: false, isPoint: false, center: ZERO, radius: 0, tangent: ZERO };
+
 export interface OcclusionQuery {
   normal: Vec3;
   distance: Float;
@@ -52,8 +64,9 @@ export interface GraphPoint {
   /** The shading normal and the geometric one. Both face the ray. */
   readonly normal: Vec3;
   readonly trueNormal: Vec3;
-  /** It runs around the object's Z axis. */
+  /** It runs along a strand, and otherwise around the object's Z axis. */
   readonly tangent: Vec3;
+  readonly strand: Strand;
   /** The direction to the ray's origin. */
   readonly incoming: Vec3;
   readonly isBackfacing: Mask;

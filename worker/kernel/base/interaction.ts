@@ -69,6 +69,8 @@ export interface SurfaceInteraction {
   epsilon: Float;
   /** The width of the ray's cone at this point. */
   footprint: Float;
+  /** How much wider rough bounces have made it. Only graphs heed this, so that their bumps fade as in Cycles. */
+  blur: Float;
   /** These three have a meaning only on a mesh. */
   mesh: Uint;
   triangle: Uint;

@@ -96,8 +96,9 @@ export interface LightSet {
   pdf(light: Entry, receiver: Receiver, wi: Vec3, hit?: SurfaceInteraction): Float;
   /** Without this, a light shines on everything. */
   influence?(light: Entry): Influence;
-  /** For lights that are no surfaces. It calls `found` for each that the ray crosses, with the `pdf` of its direction. */
-  alongRay?(segment: RaySegment, found: (light: Entry, radiance: Vec3, pdf: Float) => void): void;
+  /** For lights that are no surfaces. It calls `found` for each that the ray crosses, with the `pdf` of its direction
+   * and its distance along the ray. */
+  alongRay?(segment: RaySegment, found: (light: Entry, radiance: Vec3, pdf: Float, distance: Float) => void): void;
 }
 
 /** What a ray that leaves the scene sees. */

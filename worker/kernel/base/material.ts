@@ -1,7 +1,7 @@
 import type * as v from "valibot";
 import type { Vector } from "../../../src/scene/maths.ts";
 import type { NoKeys, PosedKeys } from "../../../src/scene/schema/values.ts";
-import type { Block, Float, Vec3 } from "../../lanes/index.ts";
+import type { Block, Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Fields, Row } from "../data/table.ts";
 import type { Closure } from "./bsdf.ts";
 import type { SurfaceInteraction } from "./interaction.ts";
@@ -32,6 +32,8 @@ export interface ShadingPoint {
 /** Runs the shader graph of a hit's material. */
 export interface GraphReader {
   closures(point: ShadingPoint): Closure[];
+  /** For light that comes out from under the surface. The graph gives it a normal where it `hasSubsurface`. */
+  exitClosures(point: ShadingPoint, hasSubsurface: Mask): Closure[];
   emission(hit: SurfaceInteraction): Vec3;
   /** Roughly the fraction of the surface that scatters, that of light that passes unbent, and that held out. */
   passThrough(hit: SurfaceInteraction): { opacity: Float; transmittance: Vec3; holdout?: Float };
@@ -58,7 +60,11 @@ export type SurfaceProperties = {
   isHiddenFromDiffuse: boolean;
   isHiddenFromGlossy: boolean;
   isHiddenFromTransmission: boolean;
+  isHiddenFromVolume: boolean;
   isHiddenFromShadow: boolean;
+  /** It only marks where a volume ends, and every ray goes through it. */
+  isBoundary: boolean;
+  hasSubsurface: boolean;
   /** Rays of every kind pass through it unbent, by its `transmittance`. */
   isClearSheet: boolean;
   /** So do all rays but those along which the camera sees a sharp image. */

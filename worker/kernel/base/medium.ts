@@ -1,7 +1,7 @@
 import { ZERO, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
 import type { SurfaceInteraction } from "./interaction.ts";
 
-/** What a path remembers of the medium that it is in. */
+/** What a path remembers of the tinted glass that it is in. Volumes, in `volume.ts`, can do more and cost more. */
 export interface Medium {
   /** The absorption coefficient σa, in base 2: a distance d transmits 2^(−σa d). */
   absorption: Vec3;
@@ -9,7 +9,7 @@ export interface Medium {
 
 export const VACUUM: Medium = { absorption: ZERO };
 
-/** All of a scene's media. */
+/** All of a scene's tinted glass. */
 export interface Media {
   /** The medium that a ray is in after it has left `hit`. */
   after(medium: Medium, hit: SurfaceInteraction, isTransmission: Mask): Medium;

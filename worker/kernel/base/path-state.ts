@@ -10,6 +10,8 @@ export interface PathState {
   isSingular: Mask;
   isReflection: Mask;
   isTransmission: Mask;
+  /** A bounce in a volume is of none of those kinds. */
+  isVolumeScatter: Mask;
   /** Whether some bounce so far was rough enough to blur fine detail away. */
   isBlurred: Mask;
   depth: Float;
@@ -17,15 +19,16 @@ export interface PathState {
   diffuseDepth: Float;
   glossyDepth: Float;
   transmissionDepth: Float;
+  volumeDepth: Float;
   transparentDepth: Float;
   /** Whether this ray's hit keeps its glossy reflection and its refraction. Without this, it keeps both. */
   caustics?: Record<"reflective" | "refractive", Mask>;
 }
 
 /** Whether a light, or an object, shows to each kind of bounce. */
-export type BounceVisibility = Record<"diffuse" | "glossy" | "transmission", Mask>;
+export type BounceVisibility = Record<"diffuse" | "glossy" | "transmission" | "volume", Mask>;
 
-const NO_KIND = {
+export const NO_KIND = {
   isCamera: false,
   isShadow: false,
   isDiffuse: false,
@@ -33,6 +36,7 @@ const NO_KIND = {
   isSingular: false,
   isReflection: false,
   isTransmission: false,
+  isVolumeScatter: false,
 };
 
 export const CAMERA_RAY: PathState = {
@@ -43,6 +47,7 @@ export const CAMERA_RAY: PathState = {
   diffuseDepth: 0,
   glossyDepth: 0,
   transmissionDepth: 0,
+  volumeDepth: 0,
   transparentDepth: 0,
 };
 
@@ -52,6 +57,13 @@ export const lightSampleFrom = (path: PathState = CAMERA_RAY): PathState => ({
   ...NO_KIND,
   depth: add(path.depth, 1),
 });
+
+/** Every call of a procedure must have the same arguments, and only some states have `caustics`. */
+export function withoutCaustics(path: PathState): PathState {
+  const state = { ...path };
+  delete state.caustics;
+  return state;
+}
 
 export const shadowRayFrom = (path: PathState): PathState => ({ ...lightSampleFrom(path), isShadow: true });
 
@@ -63,5 +75,6 @@ export const seesLight = (path: PathState, to: BounceVisibility & { camera: Mask
       and(path.isDiffuse, not(to.diffuse)),
       and(path.isGlossy, path.isReflection, not(to.glossy)),
       and(path.isTransmission, not(to.transmission)),
+      and(path.isVolumeScatter, not(to.volume)),
     ),
   );

@@ -15,6 +15,11 @@ export interface VertexSamples {
   lightTriangle: Float;
 }
 
+/** Each use at a vertex has a set of dimensions of its own. This is added to the vertex's number to get it. */
+export const SET_OFFSETS = { surface: 0, volume: 4099, segment: 8201, subsurface: 12_301 } as const;
+
+export type SampleSets = (use: keyof typeof SET_OFFSETS) => VertexSamples;
+
 /** A sampler has no state, so that any machine can trace any sample of any pixel and get the same result. */
 export interface Sampler {
   pixelSeed(x: Float, y: Float): Uint;

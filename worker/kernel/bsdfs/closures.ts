@@ -3,7 +3,7 @@
 import { add, and, choose, div, ge, gt, le, lt, max, maxComponent, mean } from "../../lanes/index.ts";
 import { min, mul, not, ONE, or, select, sub, unit, ZERO } from "../../lanes/index.ts";
 import type { Case, Float, Mask, Vec3 } from "../../lanes/index.ts";
-import { ALL_LOBES, DELTA_PDF, NO_SAMPLE, withDefaults } from "../base/bsdf.ts";
+import { ALL_LOBES, DELTA_PDF, NO_SAMPLE, SAMPLE_DEFAULTS, withDefaults } from "../base/bsdf.ts";
 import type { Bsdf, BsdfSample, Bxdf, BxdfSample, Closure, Evaluation } from "../base/bsdf.ts";
 import type { LightQuery, WeightedBsdf } from "../base/bsdf.ts";
 import type { Pair } from "../base/sampler.ts";
@@ -90,8 +90,6 @@ class BxdfSum implements ClosureSum {
   }
 
   private sampleOne(u: Pair, uLobe: Float): Required<BxdfSample> | undefined {
-    const { isTransmission, isDiffuse, alpha, isFaintReflection, isUnnormalized } = NO_SAMPLE;
-    const defaults = { isTransmission, isDiffuse, alpha, isFaintReflection, isUnnormalized };
     const position = mul(min(uLobe, MAX_UNIFORM), this.total);
     let end: Float = 0;
     const cases = this.terms.map((term): Case<Required<BxdfSample>> => {
@@ -101,7 +99,7 @@ class BxdfSum implements ClosureSum {
         const scale = div(1, term.importance);
         const uRest = min(MAX_UNIFORM, mul(sub(position, start), scale));
         const { isLost = false, isDelta = false, deltaWeight = ZERO, ...own } = term.sample(u, uRest);
-        return { ...defaults, ...own, isLost, isDelta, deltaWeight: mul(deltaWeight, mul(this.total, scale)) };
+        return { ...SAMPLE_DEFAULTS, ...own, isLost, isDelta, deltaWeight: mul(deltaWeight, mul(this.total, scale)) };
       };
       return [and(isPresent(term), start === 0 || ge(position, start), lt(position, end)), sample];
     });

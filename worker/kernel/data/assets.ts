@@ -1,6 +1,7 @@
 // A scene's files, opened. They are needed only until the kernel's buffers are first filled.
 import { DrawingFile } from "../../../src/scene/geometry/drawing-file.ts";
 import { drawingErrors } from "../../../src/scene/geometry/drawing-uses.ts";
+import { viewGrids } from "../../../src/scene/geometry/grids.ts";
 import { decodeMesh } from "../../../src/scene/geometry/mesh.ts";
 import { decodeImage, imageSize, type DecodedImage } from "../../../src/scene/images/index.ts";
 import { studioImage } from "../../../src/scene/images/studio.ts";
@@ -16,6 +17,8 @@ export interface Assets {
   meshOf: MeshOf;
   /** By file name. They outlive `release`. */
   drawings: ReadonlyMap<string, DrawingFile>;
+  /** The bytes of each grid file. They outlive `release` too. */
+  grids: ReadonlyMap<string, Uint8Array>;
   /** Frees the decoded images and meshes, even if a closure still holds this object. */
   release(): void;
 }
@@ -23,7 +26,7 @@ export interface Assets {
 /** Opens each file of one kind with `open`, naming the file in any error. */
 export function openEach<T>(
   { document, files }: Scene,
-  kind: "image" | "mesh" | "drawing",
+  kind: "image" | "mesh" | "drawing" | "grid",
   open: (bytes: Uint8Array) => T,
 ): Map<string, T> {
   const opened = new Map<string, T>();
@@ -47,6 +50,11 @@ export function openDrawings(scene: Scene): Map<string, DrawingFile> {
   return drawings;
 }
 
+function checkedGrids(bytes: Uint8Array): Uint8Array {
+  viewGrids(bytes);
+  return bytes;
+}
+
 /** Opens all but the images, whose decoders are asynchronous. */
 export function openGeometry(scene: Scene, images = new Map<string, DecodedImage>()): Assets {
   const meshes = openEach(scene, "mesh", decodeMesh);
@@ -54,6 +62,7 @@ export function openGeometry(scene: Scene, images = new Map<string, DecodedImage
     images,
     mipmapped: mipmappedImages(scene),
     drawings: openDrawings(scene),
+    grids: openEach(scene, "grid", checkedGrids),
     meshOf: ({ mesh }) => meshes.get(mesh.file)!,
     release: () => [images, meshes].forEach((map) => map.clear()),
   };

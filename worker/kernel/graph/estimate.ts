@@ -13,7 +13,8 @@ const UNKNOWN = 0.5;
 const UP: Vec3 = [0, 0, 1];
 const ANY_POINT = { normal: UP, trueNormal: UP, incoming: UP, isBackfacing: false } as GraphPoint;
 
-type Estimate = Record<"emission" | "transparency", Vector> & Record<"holdout" | "transmission", number>;
+type Estimate = Record<"emission" | "transparency" | "volumeEmission", Vector> &
+  Record<"holdout" | "transmission" | "subsurface", number>;
 
 /** Takes any part of the static pose. */
 export const isAnimated = (part: unknown): boolean =>
@@ -23,7 +24,7 @@ const known = (value: number): number => (Number.isNaN(value) ? UNKNOWN : value)
 const unknown = (kind: SocketKind): Float | Vec3 => (kind === "float" ? UNKNOWN : [UNKNOWN, UNKNOWN, UNKNOWN]);
 const isShader = ({ outputs }: NodeType): boolean => Object.values(outputs).includes("shader");
 
-function surfaceOf(graph: Graph, runs: (type: NodeType) => boolean): Estimate {
+function estimateOf(graph: Graph, root: "surface" | "volume", runs: (type: NodeType) => boolean): Estimate {
   const shader: Shader = new GraphEvaluator(
     {
       graph,
@@ -40,17 +41,22 @@ function surfaceOf(graph: Graph, runs: (type: NodeType) => boolean): Estimate {
       },
     },
     ANY_POINT,
-  ).root("surface");
+  ).root(root);
   return shader as unknown as Estimate;
 }
 
 /** A member is 0 only if it is 0 at every point and in every frame. Give it the static pose's graph. */
-export const possibleSurface = (graph: Graph): Estimate => surfaceOf(graph, isShader);
+export const possibleSurface = (graph: Graph): Estimate => estimateOf(graph, "surface", isShader);
+
+export function mayGlow(graph: Graph): boolean {
+  const { emission, volumeEmission } = estimateOf(graph, "volume", isShader);
+  return [...emission, ...volumeEmission].some((part) => part !== 0);
+}
 
 /** About how bright an emitter is, which steers light sampling. */
 export function typicalEmission(graph: Graph): Vector {
   if (isAnimated(graph.nodes)) return [NaN, NaN, NaN];
-  const { emission } = surfaceOf(graph, (type) => isShader(type) || !!type.isFoldable);
+  const { emission } = estimateOf(graph, "surface", (type) => isShader(type) || !!type.isFoldable);
   // A threshold on a texture may fold to nothing, though part of the surface shines.
   return (emission.some((part) => part > 0) ? emission : possibleSurface(graph).emission).map(Math.abs) as Vector;
 }

@@ -1,6 +1,6 @@
 // The points of the world's and lamps' graphs, which lie on no surface.
 import { neg, sub, ZERO, type Vec3 } from "../../lanes/index.ts";
-import type { GraphPoint, Space } from "../base/graph-point.ts";
+import { NO_STRAND, type GraphPoint, type Space } from "../base/graph-point.ts";
 import { CAMERA_RAY } from "../base/path-state.ts";
 import { FAR, reflect } from "../base/ray.ts";
 import type { SceneData } from "../data/scene-data.ts";
@@ -23,6 +23,7 @@ export function lampPoint(data: SceneData, lamp: OnLamp, members: Partial<GraphP
     normal,
     trueNormal: normal,
     tangent: ZERO,
+    strand: NO_STRAND,
     incoming,
     isBackfacing,
     path: CAMERA_RAY,

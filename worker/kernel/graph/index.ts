@@ -1,6 +1,6 @@
 // What validation and importers know of shader graphs.
-export { possibleSurface } from "./estimate.ts";
+export { mayGlow, possibleSurface } from "./estimate.ts";
 export { LUMINANCE } from "./converters/color-models.ts";
 export { graphErrors, shapeOf, usedNodes } from "./links.ts";
 export { NODE_TYPES } from "./node-types.ts";
-export { graphSchema, ROOTS, type Graph, type GraphNode } from "./schema.ts";
+export { fogSchema, graphSchema, ROOTS, type Graph, type GraphNode } from "./schema.ts";

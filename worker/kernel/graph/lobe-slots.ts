@@ -19,7 +19,7 @@ function areAlike(a: Lobe, b: Lobe): boolean {
 }
 
 /** Lobes that differ only in weight become one. */
-function lobesOf(shader: Shader): Lobe[] {
+export function lobesOf(shader: Shader): Lobe[] {
   const lobes: Lobe[] = [];
   for (const [lobesOfNode, share] of shader.lobes) {
     for (const lobe of share === 0 ? [] : lobesOfNode()) {
@@ -51,6 +51,17 @@ function oneOf(lobes: Lobe[], u: Float): Lobe {
   return { type, weight: mul(weight, scale), parameters: rebuild(like, chosen.slice(3)) };
 }
 
+export const lobePointOf = ({ hit, direction, normal, minAlpha, constants }: ShadingPoint): LobePoint => ({
+  wo: neg(direction),
+  smoothNormal: normal,
+  trueNormal: hit.normal,
+  isFront: hit.isFront,
+  epsilon: hit.epsilon,
+  caustics: hit.path?.caustics ?? ALL_CAUSTICS,
+  minAlpha,
+  constants,
+});
+
 /** Turns lobes into a procedure's results, and back. */
 export class LobeSlots {
   private readonly slots = new Map<string, Omit<Lobe, "weight">>();
@@ -78,18 +89,9 @@ export class LobeSlots {
     return results;
   }
 
-  closures(results: Results, { hit, direction, normal, color, minAlpha, constants }: ShadingPoint): Closure[] {
-    const point: LobePoint = {
-      wo: neg(direction),
-      smoothNormal: normal,
-      trueNormal: hit.normal,
-      isFront: hit.isFront,
-      caustics: hit.path?.caustics ?? ALL_CAUSTICS,
-      minAlpha,
-      constants,
-    };
+  closures(results: Results, point: ShadingPoint): Closure[] {
     return this.unpack(results).flatMap(({ type, weight, parameters }) =>
-      type.bxdfs(mul(weight, color), parameters, point),
+      type.bxdfs(mul(weight, point.color), parameters, lobePointOf(point)),
     );
   }
 

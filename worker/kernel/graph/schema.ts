@@ -8,7 +8,7 @@ import { NODE_TYPES } from "./node-types.ts";
 export type GraphNode = { type: string } & Record<string, unknown>;
 
 /** What each link that leaves a graph carries. */
-export const ROOTS = { surface: "shader", displacement: "vector" } as const;
+export const ROOTS = { surface: "shader", volume: "shader", displacement: "vector" } as const;
 
 export type Graph = { nodes: Record<string, GraphNode> } & Partial<Record<keyof typeof ROOTS, string>>;
 
@@ -50,3 +50,5 @@ export const graphSchema = {
   nodes: described("The nodes of a shader graph, by name.", v.record(nodeName, node)),
   surface: v.optional(link),
 };
+
+export const fogSchema = v.strictObject({ nodes: graphSchema.nodes, volume: link });

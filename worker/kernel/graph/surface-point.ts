@@ -1,14 +1,16 @@
 import { add, and, choose, gt, max, mul, neg, not, onceInScope, select, sub, ZERO } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
-import { toGraphSpace, toSceneSpace, type GraphPoint } from "../base/graph-point.ts";
-import type { OcclusionQuery, Space, Stencil, UvTangent } from "../base/graph-point.ts";
+import { NO_STRAND, toGraphSpace, toSceneSpace, type GraphPoint } from "../base/graph-point.ts";
+import type { OcclusionQuery, Space, Stencil, Strand, UvTangent } from "../base/graph-point.ts";
 import type { Barycentrics, SurfaceInteraction } from "../base/interaction.ts";
 import { CAMERA_RAY, type PathState } from "../base/path-state.ts";
 import { reflect } from "../base/ray.ts";
+import { axisPointOf } from "../meshes/capsule.ts";
+import { OF_VERTEX } from "./points/attributes.ts";
 import { directionsAcross, radialTangent, unitOr } from "./points/directions.ts";
 import { SurfaceCoordinates, type SurfaceScene } from "./points/surface-coordinates.ts";
 import { viewOf } from "./points/view.ts";
-import { normalFromWorld, pointFromWorld } from "./spaces.ts";
+import { directionToWorld, normalFromWorld, pointFromWorld } from "./spaces.ts";
 
 /** Each stencil records a graph twice more, so further filter widths share the first. */
 const MAX_STENCILS = 8;
@@ -37,7 +39,17 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
   }
 
   get tangent(): Vec3 {
-    return radialTangent(this, "z");
+    const { isStrand, tangent } = this.strand;
+    return isStrand === true ? tangent : select(isStrand, tangent, radialTangent(this, "z"));
+  }
+
+  get strand(): Strand {
+    const onCapsule = (): Strand => {
+      const { center, radius, tangent } = axisPointOf(this.triangle, this.hit.barycentrics[0]);
+      const isPoint = this.triangle.hasForm("spheres");
+      return { isStrand: not(isPoint), isPoint, center: toGraphSpace(center), radius, tangent: toGraphSpace(tangent) };
+    };
+    return choose(NO_STRAND, [[this.scene.geometry.isCapsule(this.hit), onCapsule]]);
   }
 
   get incoming(): Vec3 {
@@ -59,14 +71,15 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
   /** A hit's own footprint is one sample's, and is 0 for emission and shadows. */
   get footprint(): Float {
     const { data } = this.scene;
-    return max(viewOf(data).pixelWidthAt(this.position), mul(this.hit.footprint, Math.sqrt(data.settings.samples)));
+    const { footprint, blur } = this.hit;
+    return max(viewOf(data).pixelWidthAt(this.position), mul(footprint, Math.sqrt(data.settings.samples)), blur);
   }
 
   get objectNormal(): Vec3 {
     const { hit } = this;
     const turn = (): Vec3 =>
       sub(mul(this.triangle.interpolatedNormal(hit.barycentrics), select(hit.isFront, 1, -1)), hit.interpolatedNormal);
-    const sinceCenter = choose(ZERO, [[!!this.center && this.isMesh, turn]]);
+    const sinceCenter = choose(ZERO, [[!!this.center && this.isTriangle, turn]]);
     return normalFromWorld(this.objectSpace, add(this.normal, toGraphSpace(sinceCenter)));
   }
 
@@ -107,6 +120,13 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
     return (stencils.get(filterWidth) ?? [...stencils.values()][0])();
   }
 
+  /** The same place on the mesh, before true displacement moved it. */
+  undisplaced(): SurfacePoint {
+    const offset = directionToWorld(this.objectSpace, toGraphSpace(this.attribute(OF_VERTEX.displacement).vector));
+    const hit = { ...this.hit, point: sub(this.hit.point, toSceneSpace(offset)) };
+    return new SurfacePoint(this.scene, hit, this.normalOf, this.center ?? this);
+  }
+
   openness(query: OcclusionQuery): Float {
     return this.probe(["openness", ...query.normal, query.distance, query.samples, query.isLocal], (hit) =>
       this.scene.probes.openness(hit, { ...query, normal: toSceneSpace(query.normal) }),
@@ -134,7 +154,7 @@ export class SurfacePoint extends SurfaceCoordinates implements GraphPoint {
   private movedBy(offset: Vec3): SurfacePoint {
     const { hit } = this;
     const onMesh = (): Barycentrics => this.triangle.barycentricsMoved(hit.barycentrics, offset);
-    const barycentrics = choose(hit.barycentrics, [[this.isMesh, onMesh]]);
+    const barycentrics = choose(hit.barycentrics, [[this.isTriangle, onMesh]]);
     return new SurfacePoint(this.scene, { ...hit, point: add(hit.point, offset), barycentrics }, this.normalOf, this);
   }
 }

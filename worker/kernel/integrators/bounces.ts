@@ -2,7 +2,7 @@
 import type { Settings } from "../../../src/scene/schema/document.ts";
 import { add, and, eq, ge, le, lt, not, or, select, type Float, type Mask } from "../../lanes/index.ts";
 import { DELTA_PDF, type BsdfSample } from "../base/bsdf.ts";
-import type { PathState } from "../base/path-state.ts";
+import { NO_KIND, type PathState } from "../base/path-state.ts";
 
 type Limits = Omit<Settings, "exposure">;
 
@@ -20,6 +20,7 @@ export function afterBounce(path: PathState, { isDiffuse, isTransmission, pdf }:
     isSingular: ge(pdf, DELTA_PDF),
     isReflection,
     isTransmission,
+    isVolumeScatter: false,
     isBlurred: or(path.isBlurred, lt(pdf, MIN_SHARP_PDF)),
     depth: add(path.depth, 1),
     diffuseDepth: counted(path.diffuseDepth, and(isReflection, isDiffuse)),
@@ -27,6 +28,15 @@ export function afterBounce(path: PathState, { isDiffuse, isTransmission, pdf }:
     transmissionDepth: counted(path.transmissionDepth, isTransmission),
   };
 }
+
+export const afterVolumeBounce = (path: PathState): PathState => ({
+  ...path,
+  ...NO_KIND,
+  isVolumeScatter: true,
+  isBlurred: true,
+  depth: add(path.depth, 1),
+  volumeDepth: add(path.volumeDepth, 1),
+});
 
 /** Missing a hidden surface is not a transparent bounce. */
 export const afterPass = (path: PathState, isHidden: Mask): PathState => ({
@@ -61,5 +71,6 @@ export function mayScatter(path: PathState, limits: Limits): Mask {
     isWithin(path.diffuseDepth, limits.diffuseBounces),
     isWithin(path.glossyDepth, limits.glossyBounces),
     isWithin(path.transmissionDepth, limits.transmissionBounces),
+    isWithin(path.volumeDepth, limits.volumeBounces),
   );
 }

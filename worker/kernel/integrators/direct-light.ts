@@ -1,20 +1,22 @@
 // Next-event estimation. Light sampling and BSDF sampling are combined by multiple importance sampling (MIS) with the
 // power heuristic (Veach 1997).
 import { abs, add, and, choose, clamp, div, dot, gt, lt, maxComponent, mul, not, ONE, or } from "../../lanes/index.ts";
-import { select, square, when } from "../../lanes/index.ts";
+import { procedure, select, square, when } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Intersect } from "../aggregates/crossings.ts";
+import type { Evaluation } from "../base/bsdf.ts";
 import type { SurfaceInteraction } from "../base/interaction.ts";
 import type { LightId } from "../base/light.ts";
 import type { Transparency } from "../base/observer.ts";
 import type { BounceVisibility } from "../base/path-state.ts";
+import { NO_SOURCE } from "../base/ray.ts";
 import type { Accumulator } from "../film/accumulator.ts";
 import type { PickedLight } from "../lights/light-sampler.ts";
 import { shadowRay } from "../lights/shadow-ray.ts";
 import type { World } from "../world.ts";
 import type { Path } from "./path-record.ts";
 import { shadowSurvivalOf } from "./roulette.ts";
-import { shadowTransmittance } from "./visibility.ts";
+import { shadowTransmittance, type ShadowQuery } from "./visibility.ts";
 
 /** A BSDF in the direction of a light. */
 export interface TowardLight {
@@ -32,40 +34,79 @@ export const isOnItsSide = (hit: SurfaceInteraction, wi: Vec3, isTransmission: M
   gt(mul(dot(wi, hit.normal), select(isTransmission, -1, 1)), 0);
 
 export class DirectLight {
+  private readonly transmittanceOf: (shadow: ShadowQuery) => Vec3;
+
   constructor(
     private readonly world: World,
-    private readonly intersect: Intersect,
+    intersect: Intersect,
     private readonly accumulator: Accumulator,
-  ) {}
+  ) {
+    const transmittanceOf = (shadow: ShadowQuery): Vec3 => shadowTransmittance(world, intersect, shadow);
+    // With volumes, shadow rays start in two places.
+    this.transmittanceOf = world.volumes ? procedure(transmittanceOf) : transmittanceOf;
+  }
 
   /** The kinds of lobe that a light shines on. An emissive object shines on those whose rays can meet it. */
   visibilityOf({ visibility, target }: PickedLight): BounceVisibility | undefined {
     const { data, materials } = this.world;
     const rows = target.ids.map(({ type, owner }: LightId) => {
-      if (type !== "shape" && type !== "mesh") return { diffuse: true, glossy: true, transmission: true };
+      if (type !== "shape" && type !== "mesh") return { diffuse: true, glossy: true, transmission: true, volume: true };
       const surface = materials.properties.staticRows[type === "mesh" ? data.staticScene.surfaceOfMesh(owner) : owner];
-      const { isHiddenFromDiffuse, isHiddenFromGlossy, isHiddenFromTransmission } = surface;
-      return { diffuse: !isHiddenFromDiffuse, glossy: !isHiddenFromGlossy, transmission: !isHiddenFromTransmission };
+      const { isHiddenFromDiffuse, isHiddenFromGlossy, isHiddenFromTransmission, isHiddenFromVolume } = surface;
+      return {
+        diffuse: !isHiddenFromDiffuse,
+        glossy: !isHiddenFromGlossy,
+        transmission: !isHiddenFromTransmission,
+        volume: !isHiddenFromVolume,
+      };
     });
-    if (rows.every((row) => row.diffuse && row.glossy && row.transmission)) return visibility;
+    if (rows.every((row) => Object.values(row).every(Boolean))) return visibility;
     const table = data.table(() => rows);
     const ofObject = table.at({ index: target.index, among: table.allRows });
     const shinesOn = (kind: keyof BounceVisibility): Mask => and(ofObject[kind], visibility?.[kind] ?? true);
-    return { diffuse: shinesOn("diffuse"), glossy: shinesOn("glossy"), transmission: shinesOn("transmission") };
+    return {
+      diffuse: shinesOn("diffuse"),
+      glossy: shinesOn("glossy"),
+      transmission: shinesOn("transmission"),
+      volume: shinesOn("volume"),
+    };
   }
 
   add(path: Path, hit: SurfaceInteraction, light: PickedLight, bsdf: TowardLight, uRoulette: Float): void {
-    const { data, geometry, materials, lamps, observer } = this.world;
+    const { geometry, volumes } = this.world;
     // BSDF sampling cannot find a delta light, or one on the wrong side of the geometric surface.
     const isOnlyStrategy = or(light.isDelta, not(isOnItsSide(hit, light.wi, bsdf.isTransmission)));
     const misWeight = select(isOnlyStrategy, 1, powerHeuristic(light.pdf, bsdf.pdf));
-    const unoccluded = mul(path.throughput, bsdf.value, light.weight, misWeight);
+    this.addShadowed(path, light, mul(path.throughput, bsdf.value, light.weight, misWeight), uRoulette, () => ({
+      ...shadowRay(geometry, hit, light.wi, light.tMax, bsdf.isTransmission),
+      stack: volumes?.beyond(path.stack, hit, bsdf.isTransmission) ?? [],
+    }));
+  }
+
+  /** `phase` has σs times the phase function, over the pdf of the point. */
+  addInMedium(path: Path, origin: Vec3, light: PickedLight, phase: Evaluation, uRoulette: Float): void {
+    const misWeight = select(light.isDelta, 1, powerHeuristic(light.pdf, phase.pdf));
+    this.addShadowed(path, light, mul(path.throughput, phase.value, light.weight, misWeight), uRoulette, () => ({
+      ray: { origin, direction: light.wi, source: NO_SOURCE },
+      tMax: light.tMax,
+      stack: path.stack,
+    }));
+  }
+
+  private addShadowed(
+    path: Path,
+    light: PickedLight,
+    unoccluded: Vec3,
+    uRoulette: Float,
+    shadowOf: () => Omit<ShadowQuery, "path">,
+  ): void {
+    const { data, materials, lamps, observer } = this.world;
     const brightness = maxComponent(lamps.subtracts ? abs(unoccluded) : unoccluded);
     const pTrace = shadowSurvivalOf(brightness, data.settings);
     when(and(gt(brightness, 0), pTrace === 1 || lt(uRoulette, pTrace)), () => {
-      const shadow = shadowRay(geometry, hit, light.wi, light.tMax, bsdf.isTransmission);
+      const shadow = shadowOf();
       const transmittance = choose(ONE, [
-        [light.castsShadow ?? true, () => shadowTransmittance(this.world, this.intersect, shadow, path.state)],
+        [light.castsShadow ?? true, () => this.transmittanceOf({ ...shadow, path: path.state })],
       ]);
       const transparencyOf: Transparency = (blocker) =>
         maxComponent(materials.passThrough(blocker, light.wi).transmittance);
@@ -78,7 +119,7 @@ export class DirectLight {
   addAmbient(path: Path, hit: SurfaceInteraction, { wi, value }: Record<"wi" | "value", Vec3>, distance: number): void {
     when(gt(maxComponent(value), 0), () => {
       const shadow = shadowRay(this.world.geometry, hit, wi, distance);
-      const transmittance = shadowTransmittance(this.world, this.intersect, shadow, path.state);
+      const transmittance = this.transmittanceOf({ ...shadow, stack: path.stack, path: path.state });
       this.addRadiance(path, mul(path.throughput, value, transmittance));
     });
   }

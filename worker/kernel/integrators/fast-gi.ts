@@ -8,7 +8,7 @@ import { sampleSphere } from "../samplers/warps.ts";
 
 type FastGi = Settings["fastGi"];
 
-const ONLY_DIFFUSE = { diffuse: true, glossy: false, transmission: false };
+const ONLY_DIFFUSE = { diffuse: true, glossy: false, transmission: false, volume: false };
 
 /** Such a ray is short, and sees only emitters and the sky. Glass and one reflection do not count as bounces. */
 export const isOcclusionRay = ({ depth, transmissionDepth, glossyDepth }: PathState, fastGi: FastGi): Mask =>

@@ -1,6 +1,6 @@
-import { add, and, ge, gt, le, loop, lt, not, or, packet, select, sharedVariable } from "../../lanes/index.ts";
+import { add, and, eq, ge, gt, le, loop, lt, not, or, packet, select, sharedVariable } from "../../lanes/index.ts";
 import { uintVariable, variable, when, type Float } from "../../lanes/index.ts";
-import type { Pair, Sampler } from "../base/sampler.ts";
+import { SET_OFFSETS, type Pair, type Sampler } from "../base/sampler.ts";
 import { regionTest } from "../cameras/region.ts";
 import type { Assets } from "../data/assets.ts";
 import { Accumulator } from "../film/accumulator.ts";
@@ -55,6 +55,10 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
   }
 
   function startSample(): void {
+    when(!!world.volumes && eq(sample.value, film.firstSample), () => {
+      const [x, y] = corner.value.map((edge) => add(edge, 0.5));
+      integrator.locateCamera(camera.ray(x, y, [0, 0]).origin);
+    });
     const { bsdf: inPixel, lightPoint: onLens } = sampler.samples(seed.value, sample.value, 0);
     const [x, y] = corner.value.map((edge, axis) => add(edge, filter(inPixel[axis])));
     const ray = camera.ray(x, y, onLens);
@@ -83,9 +87,10 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
   }
 
   function shade(): void {
-    integrator.shade(vertex.value, sampler.samples(seed.value, sample.value, vertex.value));
+    const current = vertex.value;
+    integrator.shade(current, (use) => sampler.samples(seed.value, sample.value, add(current, SET_OFFSETS[use])));
     vertex.value = add(vertex.value, 1);
-    hasHit.value = false;
+    hasHit.value = integrator.holdsHit;
   }
 
   startPixel();

@@ -6,6 +6,9 @@ const MAX_ALPHA = 0.25;
 /** In a perfect mirror, a delta light would be an infinitely bright speck that samples find only by luck. */
 const MIN_ALPHA_FOR_DELTA_LIGHTS = 0.004;
 
+/** About the GGX alpha of a lobe that gives a sample this pdf. */
+export const alphaOfPdf = (pdf: Float): Float => sqrt(div(1 / (16 * Math.PI), pdf));
+
 export interface Regularisation {
   isOn: boolean;
   /** The least GGX alpha of every lobe after a bounce with this pdf. */
@@ -19,7 +22,7 @@ export function regularisationOf({ clamp, filterGlossy }: Pick<Settings, "clamp"
   if (filterGlossy === undefined) {
     return {
       isOn: clamp !== null,
-      alphaAfter: (pdf) => min(MAX_ALPHA, sqrt(div(1 / (16 * Math.PI), pdf))),
+      alphaAfter: (pdf) => min(MAX_ALPHA, alphaOfPdf(pdf)),
       deltaLightAlpha: MIN_ALPHA_FOR_DELTA_LIGHTS,
     };
   }

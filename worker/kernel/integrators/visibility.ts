@@ -1,52 +1,58 @@
 // What lies between a point and a light, or the camera.
-import {
-  add,
-  and,
-  ge,
-  gt,
-  le,
-  maxComponent,
-  mul,
-  not,
-  ONE,
-  or,
-  select,
-  variable,
-  when,
-  ZERO,
-} from "../../lanes/index.ts";
-import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
+import { add, along, and, ge, gt, le, maxComponent, mul, not, ONE, or, select, sub } from "../../lanes/index.ts";
+import { variable, when, ZERO, type Float, type Mask, type Vec3 } from "../../lanes/index.ts";
 import { forEachHit, isBlocked, type Intersect } from "../aggregates/crossings.ts";
 import { CAMERA_RAY, shadowRayFrom, type PathState } from "../base/path-state.ts";
-import type { ContinuedRay, Ray } from "../base/ray.ts";
+import { FAR, type ContinuedRay, type Ray } from "../base/ray.ts";
+import type { MediumStack } from "../volumes/stack.ts";
 import type { World } from "../world.ts";
 
 /** A shadow ray that crosses this many surfaces, on top of any transparent bounces that it is allowed, is blocked. */
 const MAX_CROSSINGS = 64;
 
-/** An any-hit query settles a shadow ray from the end of `path`, unless it meets only see-through surfaces. */
+/** A ray to a light from the end of `path`, and the objects whose volumes it starts in. */
+export interface ShadowQuery {
+  ray: ContinuedRay;
+  tMax: Float;
+  stack: MediumStack;
+  path: PathState;
+}
+
+/** An any-hit query settles a shadow ray, unless it meets only see-through surfaces. */
 export function shadowTransmittance(
-  { data, geometry, materials }: World,
+  { data, geometry, materials, volumes }: World,
   intersect: Intersect,
-  { ray, tMax }: { ray: ContinuedRay; tMax: Float },
-  path: PathState,
+  { ray, tMax, stack, path }: ShadowQuery,
 ): Vec3 {
   const { transparentBounces } = data.settings;
   const { isOccluded, isAttenuated } = geometry.occlusion(ray, tMax);
   const transmittance = variable(select(isOccluded, ZERO, ONE));
+  // Where the ray last crossed a surface, and the media beyond that.
+  const last = variable({ distance: 0, stack });
+  function throughMedia(end: Float, stack: MediumStack): Vec3 {
+    const { distance } = last.value;
+    const segment = { origin: along(ray.origin, ray.direction, distance), direction: ray.direction };
+    return volumes?.transmittance({ ...segment, length: sub(end, distance), stack, path: shadowRayFrom(path) }) ?? ONE;
+  }
   when(materials.mayPassLight && and(isAttenuated, not(isOccluded)), () => {
     const depth = variable(path.transparentDepth);
     forEachHit(geometry, intersect, ray, geometry.shortOf(ray, tMax), (hit, crossings) => {
-      const { isHiddenFromShadow } = materials.properties.at(hit.entry);
+      const { isHiddenFromShadow, isBoundary } = materials.properties.at(hit.entry);
+      const isMissed = or(isHiddenFromShadow, isBoundary);
       const blocker = { ...hit, path: shadowRayFrom({ ...path, transparentDepth: depth.value }) };
-      const passed = select(isHiddenFromShadow, ONE, materials.passThrough(blocker, ray.direction).transmittance);
-      depth.value = add(depth.value, select(isHiddenFromShadow, 0, 1));
-      const isTooDeep =
-        transparentBounces !== undefined && and(not(isHiddenFromShadow), gt(depth.value, transparentBounces));
+      const passed = select(isMissed, ONE, materials.passThrough(blocker, ray.direction).transmittance);
+      depth.value = add(depth.value, select(isMissed, 0, 1));
+      const isTooDeep = transparentBounces !== undefined && and(not(isMissed), gt(depth.value, transparentBounces));
       const stops = or(isTooDeep, ge(crossings, MAX_CROSSINGS + (transparentBounces ?? 0)));
-      transmittance.value = select(stops, ZERO, mul(transmittance.value, passed));
+      const { stack } = last.value;
+      transmittance.value = select(stops, ZERO, mul(transmittance.value, passed, throughMedia(hit.distance, stack)));
+      last.value = { distance: hit.distance, stack: volumes?.beyond(stack, hit) ?? stack };
       return le(maxComponent(transmittance.value), 0);
     });
+  });
+  when(!!volumes && gt(maxComponent(transmittance.value), 0), () => {
+    const stack = volumes!.unlessEndless(last.value.stack, ge(tMax, FAR / 2));
+    transmittance.value = mul(transmittance.value, throughMedia(tMax, stack));
   });
   return transmittance.value;
 }

@@ -3,11 +3,12 @@ import { and, choose, div, ge, le, mul, not, or, select, sub, uint, ZERO } from 
 import type { Case, Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { SurfaceInteraction } from "../base/interaction.ts";
 import { NO_LIGHT } from "../base/light.ts";
-import type { Influence, LightId, LightSample, LightSet, Receiver } from "../base/light.ts";
+import type { Influence, LightBounds, LightId, LightSample, LightSet, Receiver } from "../base/light.ts";
 import type { ShadowTarget } from "../base/observer.ts";
 import { CAMERA_RAY, lightSampleFrom, type BounceVisibility, type PathState } from "../base/path-state.ts";
 import { FAR, type ContinuedRay } from "../base/ray.ts";
 import type { VertexSamples } from "../base/sampler.ts";
+import type { PosedScene } from "../data/posed-scene.ts";
 import type { SceneData } from "../data/scene-data.ts";
 import type { Entry } from "../data/table.ts";
 import { LightTree } from "./light-tree.ts";
@@ -19,7 +20,7 @@ export interface PickedLight extends LightSample {
   castsShadow: Mask;
 }
 
-const KINDS = ["diffuse", "glossy", "transmission"] as const;
+const KINDS = ["diffuse", "glossy", "transmission", "volume"] as const;
 
 /** Samples all of a scene's lights: it picks one from the light tree, and then a direction to that one. */
 export class LightSampler {
@@ -54,15 +55,21 @@ export class LightSampler {
       );
     const bounces = sub((receiver.path ?? lightSampleFrom()).depth, 1);
     const reaches = holds(({ maxBounces }) => maxBounces === LIMITS.bounces || le(bounces, maxBounces));
-    const [diffuse, glossy, transmission] = KINDS.map((kind) => holds((influence) => influence[kind]));
+    const [diffuse, glossy, transmission, volume] = KINDS.map((kind) => holds((influence) => influence[kind]));
     return {
       ...sample,
       weight: select(reaches, mul(sample.weight, div(1, pmf)), ZERO),
       pdf: mul(sample.pdf, pmf),
       target: { index: light, ids: this.ids },
-      visibility: and(diffuse, glossy, transmission) === true ? undefined : { diffuse, glossy, transmission },
+      visibility:
+        and(diffuse, glossy, transmission, volume) === true ? undefined : { diffuse, glossy, transmission, volume },
       castsShadow: holds(({ castsShadow }) => castsShadow),
     };
+  }
+
+  /** A few groups that hold all the lights between them. */
+  clustersIn(posed: PosedScene): LightBounds[] {
+    return this.tree.clustersIn(posed);
   }
 
   /** Calls `found` for each lamp that a ray from `receiver` crosses before `tMax`, with the pdf of sampling that light. */
@@ -71,12 +78,12 @@ export class LightSampler {
     ray: ContinuedRay,
     tMax: Float,
     path: PathState | undefined,
-    found: (radiance: Vec3, pdf: Float) => void,
+    found: (radiance: Vec3, pdf: Float, distance: Float) => void,
     reach: Float = FAR,
   ): void {
     for (const { set, first } of this.sets) {
-      set.alongRay?.({ receiver, ray, tMax, reach, path: path ?? CAMERA_RAY }, ({ index }, radiance, pdf) =>
-        found(radiance, mul(pdf, this.tree.pmf(receiver, uint.add(index, first)))),
+      set.alongRay?.({ receiver, ray, tMax, reach, path: path ?? CAMERA_RAY }, ({ index }, radiance, pdf, distance) =>
+        found(radiance, mul(pdf, this.tree.pmf(receiver, uint.add(index, first))), distance),
       );
     }
   }

@@ -41,6 +41,8 @@ const NO_CUTOFF = -2;
 const PLANE_THICKNESS = 1e-4;
 /** Near the root, bounds say little. So for this many levels, a subtree's importance is the sum of its parts'. */
 const SUMMED_LEVELS = 3;
+/** Each costs a little time for every ray in a volume. */
+const MAX_CLUSTERS = 12;
 
 /** Splits local lights from distant ones, and then at the median of the longest axis. A moving light counts as at 0. */
 function buildTree(lights: number[], bounds: LightBounds[]): Subtree {
@@ -61,6 +63,18 @@ function union(a: LightBounds, b: LightBounds): LightBounds {
   const center = plus(a.center, times(minus(b.center, a.center), (b.power + 1e-30) / (power + 2e-30)));
   const radius = Math.max(...[a, b].map((part) => length(minus(part.center, center)) + part.radius));
   return { isLocal: a.isLocal, center, radius, power };
+}
+
+/** Splits the subtrees that hold local lights, breadth first, until there are `MAX_CLUSTERS`. */
+function clustersOf(root: Subtree, local: Set<number>): Subtree[] {
+  const firstLightOf = (subtree: Subtree): number => (typeof subtree === "number" ? subtree : firstLightOf(subtree[0]));
+  const clusters = [root];
+  while (clusters.length < MAX_CLUSTERS) {
+    const at = clusters.findIndex((subtree) => typeof subtree !== "number" && local.has(firstLightOf(subtree)));
+    if (at < 0) break;
+    clusters.push(...(clusters.splice(at, 1)[0] as Subtree[]));
+  }
+  return clusters;
 }
 
 function nodeRows(root: Subtree, lights: LightBounds[]): NodeRow[] {
@@ -109,7 +123,12 @@ export class LightTree {
   private readonly trails: Table<{ trail: number }>;
   private readonly minRootProbability: number;
 
-  constructor(data: SceneData, boundsOf: (posed: PosedScene) => LightBounds[]) {
+  private readonly clusters: Subtree[];
+
+  constructor(
+    data: SceneData,
+    private readonly boundsOf: (posed: PosedScene) => LightBounds[],
+  ) {
     const bounds = boundsOf(data.staticScene);
     const root = bounds.length > 0 ? buildTree([...bounds.keys()], bounds) : 0;
     const trails: { trail: number }[] = [];
@@ -122,6 +141,17 @@ export class LightTree {
     const isMixed = new Set(bounds.map(({ isLocal }) => isLocal)).size > 1;
     this.minRootProbability = isMixed ? MIN_LOCAL_OR_DISTANT_PROBABILITY : 0;
     this.nodes = data.table((posed) => nodeRows(root, boundsOf(posed)));
+    this.clusters =
+      bounds.length > 0
+        ? clustersOf(root, new Set(bounds.flatMap(({ isLocal }, light) => (isLocal ? light : []))))
+        : [];
+  }
+
+  clustersIn(posed: PosedScene): LightBounds[] {
+    const lights = this.boundsOf(posed);
+    const boundsOfSubtree = (subtree: Subtree): LightBounds =>
+      typeof subtree === "number" ? lights[subtree] : union(boundsOfSubtree(subtree[0]), boundsOfSubtree(subtree[1]));
+    return this.clusters.map(boundsOfSubtree);
   }
 
   sample(receiver: Receiver, u: Float): { light: Uint; pmf: Float } {

@@ -35,10 +35,11 @@ type MeshLightRow = Record<"first" | "count" | "aliasTableAt" | "firstTriangle" 
   isGraph: boolean;
 };
 
-/** A mesh's patches are consecutive. Instances with the same emission image share their alias table. */
+/** A mesh's patches are consecutive. Instances with the same emission image share their alias table. Only
+ * BSDF sampling finds the light of strands and points. */
 function meshLightsOf(data: SceneData, { meshOf, images }: Assets): MeshLight[] {
   const emitters = [...data.staticScene.meshes.entries()].filter(
-    ([, { material }]) => propertiesOf(material).isEmissive,
+    ([, placed]) => propertiesOf(placed.material).isEmissive && !meshOf(placed).capsules,
   );
   const maxPatches = Math.min(MAX_PATCHES.ofMesh, Math.ceil(MAX_PATCHES.ofScene / emitters.length));
   const known = new Map<Mesh, Map<string, { patches: Patch[]; aliasTableAt: number }>>();

@@ -34,7 +34,7 @@ export function shadowRay(
       tMax: mul(tMax, length(direction)),
     };
   }
-  const isSmooth = geometry.meshes.attributes.has("normals") && geometry.isMesh(hit.entry);
+  const isSmooth = geometry.meshes.attributes.has("normals") && geometry.isTriangle(hit);
   const shadow = choose<ShadowRay>({ ray: { origin, direction: wi }, tMax }, [
     [and(isSmooth, lt(cos, GRAZING_COS), lt(0, tMax)), lifted],
   ]);

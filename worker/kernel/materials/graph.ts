@@ -1,23 +1,29 @@
 import * as v from "valibot";
+import { described } from "../../../src/scene/schema/values.ts";
 import { ZERO } from "../../lanes/index.ts";
 import { NO_SAMPLE, SAMPLE_ONLY } from "../base/bsdf.ts";
 import { defineMaterial } from "../base/material.ts";
 import { possibleSurface, typicalEmission } from "../graph/estimate.ts";
 import { graphSchema, link } from "../graph/schema.ts";
-import { absorptionCoefficient } from "../media/absorbing.ts";
-import { physicalSchema } from "./physical-schema.ts";
 
 const ABSORBING = { weight: ZERO, bsdf: { ...SAMPLE_ONLY, sample: () => NO_SAMPLE } };
+
+const displacementMethod = v.optional(
+  described(
+    "Whether 'displacement' turns normals, moves a mesh, or both.",
+    v.picklist(["bump", "displacement", "both"]),
+  ),
+);
 
 const isSome = (color: number[]): boolean => color.some((part) => part !== 0);
 
 /** A shader graph. Its `color` tints the light that it scatters. */
 export const graph = defineMaterial({
-  schema: { ...graphSchema, displacement: v.optional(link), absorption: physicalSchema.absorption },
+  schema: { ...graphSchema, volume: v.optional(link), displacement: v.optional(link), displacementMethod },
   defaultColor: 1,
   row: () => ({}),
   properties(material, staticMaterial) {
-    const { emission, transparency, transmission, holdout } = possibleSurface(staticMaterial);
+    const { emission, transparency, transmission, holdout, subsurface } = possibleSurface(staticMaterial);
     const isEmissive = isSome(emission);
     const isSeeThrough = isSome(transparency);
     const properties = {
@@ -26,7 +32,8 @@ export const graph = defineMaterial({
       isTransparentGraph: isSeeThrough,
       isHoldoutGraph: holdout !== 0,
       transmission,
-      ...(material.absorption && { absorption: absorptionCoefficient(material.absorption) }),
+      hasSubsurface: subsurface !== 0,
+      isBoundary: material.volume !== undefined && material.surface === undefined,
     };
     return isEmissive ? { ...properties, emission: typicalEmission(material) } : properties;
   },

@@ -2,6 +2,10 @@
 import type { Material } from "../../../src/scene/schema/materials.ts";
 import type { NoKeys, Posed } from "../../../src/scene/schema/values.ts";
 import type { Visibility } from "../../../src/scene/schema/visibility.ts";
+import { and, or, type Mask } from "../../lanes/index.ts";
+import type { PathState } from "../base/path-state.ts";
+import type { Fields } from "../data/table.ts";
+import type { Graph } from "../graph/schema.ts";
 import type { MaterialBase, PathMaterial, SurfaceProperties } from "../base/material.ts";
 import { normalMapInput, type TextureInputs } from "../base/texture.ts";
 import type { WhittedMaterial } from "../base/whitted-material.ts";
@@ -28,7 +32,10 @@ const OPAQUE: SurfaceProperties = {
   isHiddenFromDiffuse: false,
   isHiddenFromGlossy: false,
   isHiddenFromTransmission: false,
+  isHiddenFromVolume: false,
   isHiddenFromShadow: false,
+  isBoundary: false,
+  hasSubsurface: false,
   isClearSheet: false,
   hasClearShadow: false,
   cullsBack: false,
@@ -42,6 +49,7 @@ const flagsOf = ({
   diffuse,
   glossy,
   transmission,
+  volume,
   shadow,
   holdout,
 }: Visibility): Partial<SurfaceProperties> => ({
@@ -50,6 +58,7 @@ const flagsOf = ({
   isHiddenFromDiffuse: !diffuse,
   isHiddenFromGlossy: !glossy,
   isHiddenFromTransmission: !transmission,
+  isHiddenFromVolume: !volume,
   isHiddenFromShadow: !shadow,
 });
 
@@ -73,7 +82,11 @@ export const isSeeThrough = (material?: PosedMaterial): boolean => propertiesOf(
 
 /** Whether a shadow ray that hits it has to ask how much light gets through. */
 export const passesLight = (surface: SurfaceProperties): boolean =>
-  surface.isSeeThrough || surface.isCutaway || surface.hasClearShadow || surface.isHiddenFromShadow;
+  surface.isSeeThrough ||
+  surface.isCutaway ||
+  surface.hasClearShadow ||
+  surface.isHiddenFromShadow ||
+  surface.isBoundary;
 
 /** Whether some kind of ray goes through it as if it were not there. */
 export const mayBeHidden = (surface: SurfaceProperties): boolean =>
@@ -81,13 +94,31 @@ export const mayBeHidden = (surface: SurfaceProperties): boolean =>
   surface.isHiddenFromCamera ||
   surface.isHiddenFromDiffuse ||
   surface.isHiddenFromGlossy ||
-  surface.isHiddenFromTransmission;
+  surface.isHiddenFromTransmission ||
+  surface.isHiddenFromVolume ||
+  surface.isBoundary;
+
+/** Whether an object's visibility hides it from the last ray of `path`. */
+export const isHiddenFromPath = (surface: Fields<SurfaceProperties>, path: PathState): Mask =>
+  or(
+    and(surface.isHiddenFromCamera, path.isCamera),
+    and(surface.isHiddenFromDiffuse, path.isDiffuse, path.isReflection),
+    and(surface.isHiddenFromGlossy, path.isGlossy, path.isReflection),
+    and(surface.isHiddenFromTransmission, path.isTransmission),
+    and(surface.isHiddenFromVolume, path.isVolumeScatter),
+    and(surface.isHiddenFromShadow, path.isShadow),
+  );
 
 /** Bevel skips its rays after a diffuse bounce. */
 const PATH_READERS = ["light-path", "bevel"];
 
-export const readsPath = (material: PosedMaterial): boolean =>
-  material.type === "graph" && Object.values(material.nodes).some(({ type }) => PATH_READERS.includes(type));
+export const readsPath = ({ nodes }: Graph): boolean =>
+  Object.values(nodes).some(({ type }) => PATH_READERS.includes(type));
+
+/** Whether it moves the vertices of a mesh. */
+export const isDisplaced = (
+  material?: Pick<Material, "type"> & Pick<Graph, "displacement"> & { displacementMethod?: string },
+): boolean => material?.displacement !== undefined && (material.displacementMethod ?? "bump") !== "bump";
 
 export const mayPassLight = (material?: PosedMaterial): boolean => passesLight(propertiesOf(material));
 

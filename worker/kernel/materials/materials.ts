@@ -11,6 +11,7 @@ import {
   min,
   mul,
   not,
+  ONE,
   or,
   select,
   sub,
@@ -20,7 +21,8 @@ import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Geometry } from "../aggregates/geometry.ts";
 import type { SurfaceInteraction } from "../base/interaction.ts";
 import type { Constants, GraphReader, ShadingPoint, SurfaceProperties } from "../base/material.ts";
-import { lightSampleFrom, type PathState } from "../base/path-state.ts";
+import type { Media } from "../base/medium.ts";
+import { lightSampleFrom, withoutCaustics, type PathState } from "../base/path-state.ts";
 import type { Images } from "../base/texture.ts";
 import type { PhongCoefficients } from "../base/whitted-material.ts";
 import { sumOfClosures, type ClosureSum } from "../bsdfs/closures.ts";
@@ -31,9 +33,11 @@ import type { SceneData } from "../data/scene-data.ts";
 import type { Table } from "../data/table.ts";
 import { memoized, TaggedTable } from "../data/tagged-table.ts";
 import { GraphSet, type GraphsOf } from "../graph/graph-set.ts";
+import type { ObjectTables } from "../graph/points/object-tables.ts";
 import { surfaceGraphs } from "../graph/surface-graphs.ts";
+import { absorbingMedia } from "../media/absorbing.ts";
 import { Textures } from "../textures/textures.ts";
-import { MATERIAL_TYPES, passesLight, propertiesOf, readsPath, textureInputsOf } from "./index.ts";
+import { isHiddenFromPath, MATERIAL_TYPES, passesLight, propertiesOf, readsPath, textureInputsOf } from "./index.ts";
 import type { MaterialType, PosedMaterial } from "./index.ts";
 
 type Hit = SurfaceInteraction;
@@ -56,6 +60,9 @@ export class Materials {
   readonly properties: Table<SurfaceProperties>;
   /** Whether light can pass straight through any surface. */
   readonly mayPassLight: boolean;
+  readonly hasSubsurface: boolean;
+  /** What tinted glass absorbs. */
+  readonly tints: Media;
   /** Whitted's integrator reads these. They share a table with the parameters, which saves a gather at each hit. */
   readonly coefficients: Table<PhongCoefficients>;
   private readonly parameters: TaggedTable<PosedMaterial, PhongCoefficients>;
@@ -69,6 +76,7 @@ export class Materials {
     geometry: Geometry,
     private readonly camera: Camera,
     images: Images,
+    objects: ObjectTables,
   ) {
     this.constants = lookupTablesOf(data);
     const fallback = materialOfType(MATERIALS_OF[data.settings.integrator][0]) as PosedMaterial;
@@ -77,7 +85,9 @@ export class Materials {
     const properties = memoized((material: PosedMaterial, surface) => propertiesOf(material, staticMaterials[surface]));
     this.properties = data.table((posed) => materialsOf(posed).map(properties));
     this.mayPassLight = !!geometry.drawings || this.properties.staticRows.some(passesLight);
-    this.readsPath = [...new Set(staticMaterials)].some(readsPath);
+    this.hasSubsurface = this.properties.staticRows.some(({ hasSubsurface }) => hasSubsurface);
+    this.tints = absorbingMedia(this.properties);
+    this.readsPath = [...new Set(staticMaterials)].some((each) => each.type === "graph" && readsPath(each));
     this.parameters = new TaggedTable(
       data,
       materialsOf,
@@ -87,9 +97,16 @@ export class Materials {
     this.coefficients = this.parameters.table;
     const inputs = memoized(textureInputsOf);
     this.textures = new Textures(data, geometry, images, (posed) => materialsOf(posed).map(inputs));
+    const shaded = memoized(
+      ({ nodes, surface, displacement, displacementMethod }: PosedMaterial & { type: "graph" }) => ({
+        nodes,
+        surface,
+        displacement: displacementMethod === "displacement" ? undefined : displacement,
+      }),
+    );
     const graphsOf: GraphsOf = (posed) =>
-      materialsOf(posed).map((material) => (material.type === "graph" ? material : undefined));
-    this.graphs = surfaceGraphs(new GraphSet(data, graphsOf, { images }, this.constants), geometry);
+      materialsOf(posed).map((material) => (material.type === "graph" ? shaded(material, 0) : undefined));
+    this.graphs = surfaceGraphs(new GraphSet(data, graphsOf, { images }, this.constants), geometry, objects);
   }
 
   /** Records `body` once for each type of material that `hit` could have. */
@@ -120,21 +137,28 @@ export class Materials {
     );
   }
 
+  /** The BSDF of light that comes out from under the surface. Where the object has another material, it is Lambert's. */
+  exitBsdf(point: Omit<ShadingPoint, "color" | "textures" | "constants" | "graphs">): ClosureSum {
+    const told = point.hit.path?.caustics ? point.hit : this.forGraphs(point.hit);
+    const hit = this.narrow(told, (row) => row.hasSubsurface);
+    const { hasSubsurface } = this.properties.at(told.entry);
+    return sumOfClosures(this.graphs.exitClosures(this.shadingPoint({ ...point, hit, color: ONE }), hasSubsurface));
+  }
+
   /** Whether the last ray of `path` misses the hit. The camera also misses area lights and culled back faces. */
   isHiddenFrom(hit: Hit, path: PathState): Mask {
     const surface = this.properties.at(hit.entry);
     const isCulled = and(surface.cullsBack, not(hit.isFront));
     return or(
-      and(path.isCamera, or(isCulled, surface.isAreaLight, surface.isHiddenFromCamera)),
-      and(surface.isHiddenFromDiffuse, path.isDiffuse, path.isReflection),
-      and(surface.isHiddenFromGlossy, path.isGlossy, path.isReflection),
-      and(surface.isHiddenFromTransmission, path.isTransmission),
+      surface.isBoundary,
+      and(path.isCamera, or(isCulled, surface.isAreaLight)),
+      isHiddenFromPath(surface, path),
     );
   }
 
   /** The radiance of a hit that is known to be emissive. It reads no mipmap, so that both strategies of MIS agree. */
   emission(anyHit: Hit): Vec3 {
-    const hit = { ...this.narrow(anyHit, (row) => row.isEmissive), footprint: 0 };
+    const hit = { ...this.narrow(anyHit, (row) => row.isEmissive), footprint: 0, blur: 0 };
     const { isDoubleSided, isAreaLight } = this.properties.at(hit.entry);
     const coverage = select(or(isDoubleSided, hit.isFront), select(isAreaLight, 1, this.opacity(hit)), 0);
     const radiance = this.dispatch(hit, ZERO, (type, parameters, own) =>
@@ -185,9 +209,7 @@ export class Materials {
 
   /** Every call of a graph must have the same arguments. A hit that no path has found is one of light sampling. */
   private forGraphs({ path = lightSampleFrom(), ...hit }: Hit): Hit {
-    const state = { ...path };
-    delete state.caustics;
-    return this.readsPath ? { ...hit, path: state } : hit;
+    return this.readsPath ? { ...hit, path: withoutCaustics(path) } : hit;
   }
 
   /** It reads no mipmap, in which a cutout would have other outlines. */

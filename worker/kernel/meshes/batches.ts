@@ -2,13 +2,15 @@
 import { isStill } from "../../../src/scene/affine.ts";
 import type { PlacedMesh } from "../../../src/scene/flatten.ts";
 import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
-import { isSeeThrough, mayPassLight } from "../materials/index.ts";
+import { isDisplaced, isSeeThrough, mayPassLight } from "../materials/index.ts";
 
 export interface MeshBatch {
   /** `world` triangles are stored in world space, and `instanced` ones in object space. */
   kind: "world" | "instanced";
   /** Whether its stored vertices change from pose to pose. */
   deforms: boolean;
+  /** Whether it holds strands and points, and not triangles. */
+  hasCapsules: boolean;
   /** Numbers of placed meshes. An instanced batch's are consecutive, and those of its first instance. */
   members: number[];
   /** The first mesh of each instance. */
@@ -52,6 +54,7 @@ function runsOf(meshes: PlacedMesh[], meshOf: MeshOf): Run[] {
     const extendsRun =
       run?.shape === shape &&
       before.toWorld === placed.toWorld &&
+      !meshOf(before).capsules === !meshOf(placed).capsules &&
       deformsInWorld(before, shape) === deformsInWorld(placed, shape) &&
       uses.get(before.mesh.file) === uses.get(placed.mesh.file);
     if (extendsRun) run.members.push(index);
@@ -61,7 +64,7 @@ function runsOf(meshes: PlacedMesh[], meshOf: MeshOf): Run[] {
 }
 
 /** Groups the runs that have the same triangles in object space at all times. A skinned one is like no other. */
-function groupsOf(runs: Run[], meshes: PlacedMesh[]): Run[][] {
+function groupsOf(runs: Run[], meshes: PlacedMesh[], meshOf: MeshOf): Run[][] {
   const weightTracks = new Map<unknown, number>();
   function weightsOf(placed: PlacedMesh): unknown {
     const { weights } = placed.mesh;
@@ -69,12 +72,21 @@ function groupsOf(runs: Run[], meshes: PlacedMesh[]): Run[][] {
     if (!weightTracks.has(weights)) weightTracks.set(weights, weightTracks.size);
     return weightTracks.get(weights);
   }
+  // Displacement can make several meshes of one file.
+  const numbers = new Map<Mesh, number>();
   const groups = new Map<string | Run, Run[]>();
   for (const run of runs) {
     const parts = run.members.map((index) => {
-      const { mesh, material } = meshes[index];
+      const { material } = meshes[index];
+      const mesh = meshOf(meshes[index]);
+      if (!numbers.has(mesh)) numbers.set(mesh, numbers.size);
       const weights = run.shape === "morphed" && weightsOf(meshes[index]);
-      return [mesh.file, isSeeThrough(material), mayPassLight(material), weights];
+      return [
+        isDisplaced(material) ? numbers.get(mesh) : meshes[index].mesh.file,
+        isSeeThrough(material),
+        mayPassLight(material),
+        weights,
+      ];
     });
     const key = run.shape === "skinned" ? run : JSON.stringify(parts);
     if (groups.has(key)) groups.get(key)!.push(run);
@@ -89,9 +101,9 @@ export function batchesOf(meshes: PlacedMesh[], meshOf: MeshOf): MeshBatch[] {
     members.reduce((sum, index) => sum + triangleCount(meshOf(meshes[index])), 0);
   const copiesOf = (group: Run[]): number => (group.length - 1) * trianglesIn(group[0].members);
   const inWorld: Run[][] = [];
-  const instanced: MeshBatch[] = [];
+  const instanced: Omit<MeshBatch, "hasCapsules">[] = [];
   let copied = 0;
-  for (const group of groupsOf(runsOf(meshes, meshOf), meshes).sort((a, b) => copiesOf(a) - copiesOf(b))) {
+  for (const group of groupsOf(runsOf(meshes, meshOf), meshes, meshOf).sort((a, b) => copiesOf(a) - copiesOf(b))) {
     const { shape, members } = group[0];
     const instances = group.map((run) => run.members[0]);
     const isCopied =
@@ -106,10 +118,23 @@ export function batchesOf(meshes: PlacedMesh[], meshOf: MeshOf): MeshBatch[] {
   const runs = inWorld.flat().sort((a, b) => a.members[0] - b.members[0]);
   const deforms = ({ shape, members }: Run): boolean => deformsInWorld(meshes[members[0]], shape);
   const stillMembers = runs.flatMap((run) => (deforms(run) ? [] : run.members));
-  const batches: MeshBatch[] = [
-    { kind: "world", deforms: false, members: stillMembers, instances: [] },
-    ...runs.filter(deforms).map(({ members }): MeshBatch => ({ kind: "world", deforms: true, members, instances: [] })),
+  const hasCapsules = (index: number): boolean => !!meshOf(meshes[index]).capsules;
+  const ofWorld = (members: number[], deforms: boolean): Omit<MeshBatch, "hasCapsules"> => ({
+    kind: "world",
+    deforms,
+    members,
+    instances: [],
+  });
+  const batches = [
+    ofWorld(
+      stillMembers.filter((index) => !hasCapsules(index)),
+      false,
+    ),
+    ofWorld(stillMembers.filter(hasCapsules), false),
+    ...runs.filter(deforms).map(({ members }) => ofWorld(members, true)),
     ...instanced,
   ];
-  return batches.filter(({ members }) => trianglesIn(members) > 0);
+  return batches
+    .filter(({ members }) => trianglesIn(members) > 0)
+    .map((batch) => ({ ...batch, hasCapsules: hasCapsules(batch.members[0]) }));
 }

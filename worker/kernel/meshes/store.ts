@@ -2,7 +2,7 @@
 import { determinant, IDENTITY, isStill } from "../../../src/scene/affine.ts";
 import type { PlacedMesh } from "../../../src/scene/flatten.ts";
 import { deform, type Vertices } from "../../../src/scene/geometry/deform.ts";
-import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
+import { CAPSULE_FORMS, type CapsuleForm, type Mesh } from "../../../src/scene/geometry/mesh.ts";
 import { LIMITS } from "../../../src/scene/index.ts";
 import { floatsIn, type Block, type Buffer } from "../../lanes/index.ts";
 import type { PosedScene } from "../data/posed-scene.ts";
@@ -12,8 +12,9 @@ import { ATTRIBUTES, layoutOf, writeVertices, type Attribute } from "./vertices.
 
 /** A triangle's record is its three vertices' offsets, then its mesh, counted from its instance's first. */
 export const TRIANGLE = { mesh: 3, words: 4 } as const;
-/** Three axes and an origin take the stored vertices to the world. `side` is −1 where the mesh is mirrored. */
-export const MESH_RECORD = { axes: 0, origin: 9, surface: 12, offsets: 13, side: 14, words: 16 } as const;
+/** Three axes and an origin take the stored vertices to the world. `side` is −1 where the mesh is mirrored.
+ * `form` is 0 for triangles, and otherwise counts `CAPSULE_FORMS` from 1. */
+export const MESH_RECORD = { axes: 0, origin: 9, surface: 12, offsets: 13, side: 14, form: 15, words: 16 } as const;
 
 export interface StoredBatch extends MeshBatch {
   firstTriangle: number;
@@ -29,6 +30,8 @@ export interface MeshStore {
   firstMeshes: Uint32Array;
   /** The attributes that at least one mesh has. */
   attributes: ReadonlySet<Attribute | "normals">;
+  /** What its meshes are made of. */
+  forms: ReadonlySet<CapsuleForm | "triangles">;
   /** It answers only until the buffers are first filled. */
   meshOf: MeshOf;
 }
@@ -39,10 +42,15 @@ interface StoredMesh {
   verticesAt: number;
 }
 
+export const restVerticesOf = (mesh: Mesh): Vertices => ({ ...mesh, radii: mesh.capsules?.radii });
+
 export function verticesOf(kind: MeshBatch["kind"], mesh: Mesh, placed: PlacedMesh): Vertices {
   const { weights } = placed.mesh;
-  if (kind === "instanced") return mesh.targets && weights ? deform(mesh, { toWorld: IDENTITY, weights }) : mesh;
-  return placed.toWorld === IDENTITY && !mesh.skin && !mesh.targets ? mesh : deform(mesh, { ...placed, weights });
+  if (kind === "instanced")
+    return mesh.targets && weights ? deform(mesh, { toWorld: IDENTITY, weights }) : restVerticesOf(mesh);
+  return placed.toWorld === IDENTITY && !mesh.skin && !mesh.targets
+    ? restVerticesOf(mesh)
+    : deform(mesh, { ...placed, weights });
 }
 
 const vertexWordsOf = (mesh: Mesh): number => (mesh.positions.length / 3) * layoutOf(mesh).stride;
@@ -126,6 +134,7 @@ export function storeMeshes(data: SceneData, meshOf: MeshOf): MeshStore {
     firstTriangles: new Uint32Array(meshes.length),
     firstMeshes: new Uint32Array(meshes.length),
     attributes: new Set([...ATTRIBUTES, "normals" as const].filter((name) => files.some((mesh) => mesh[name]))),
+    forms: new Set(files.map(({ capsules }) => capsules?.form ?? "triangles")),
     meshOf,
   };
   const allParts: StoredMesh[] = [];
@@ -154,6 +163,10 @@ export function storeMeshes(data: SceneData, meshOf: MeshOf): MeshStore {
     meshes.forEach((placed, index) => {
       words[store.recordsAt + index * MESH_RECORD.words + MESH_RECORD.surface] = posed.surfaceOfMesh(index);
       words[store.recordsAt + index * MESH_RECORD.words + MESH_RECORD.offsets] = layoutOf(meshOf(placed)).offsets;
+      const { capsules } = meshOf(placed);
+      words[store.recordsAt + index * MESH_RECORD.words + MESH_RECORD.form] = capsules
+        ? 1 + CAPSULE_FORMS.indexOf(capsules.form)
+        : 0;
     });
   });
   return store;

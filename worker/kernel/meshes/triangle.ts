@@ -1,4 +1,6 @@
 // One stored triangle, as shading sees it.
+import { CAPSULE_FORMS, type CapsuleForm } from "../../../src/scene/geometry/mesh.ts";
+import { RADIUS_AT } from "../../accel/capsules.ts";
 import {
   abs,
   add,
@@ -12,7 +14,22 @@ import {
   loadField,
   loadUintField,
 } from "../../lanes/index.ts";
-import { max, maxComponent, min, mul, neg, not, select, sqrt, sub, uint, unit, vec3, ZERO } from "../../lanes/index.ts";
+import {
+  max,
+  maxComponent,
+  min,
+  mul,
+  neg,
+  not,
+  power,
+  select,
+  sqrt,
+  sub,
+  uint,
+  unit,
+  vec3,
+  ZERO,
+} from "../../lanes/index.ts";
 import type { Float, Mask, Uint, Vec3 } from "../../lanes/index.ts";
 import type { Barycentrics, WorldUv } from "../base/interaction.ts";
 import type { Ray, RaySource } from "../base/ray.ts";
@@ -51,6 +68,21 @@ export class MeshTriangle {
 
   get surface(): Uint {
     return this.field(MESH_RECORD.surface);
+  }
+
+  /** Whether it stands for a capsule, which has only its corners, its radii and its attributes. */
+  get isCapsule(): Mask {
+    return not(this.hasForm("triangles"));
+  }
+
+  get isRound(): Mask {
+    return not(this.hasForm("ribbons"));
+  }
+
+  /** In world space. */
+  get radii(): Float[] {
+    const scale = this.isPlaced ? power(abs(dot(cross(this.axes[0], this.axes[1]), this.axes[2])), 1 / 3) : 1;
+    return this.vertices.map((vertex) => mul(loadField(this.store.buffer, vertex, RADIUS_AT), scale));
   }
 
   /** In world space. */
@@ -135,6 +167,12 @@ export class MeshTriangle {
     return select(uint.eq(packedNormals[0], NO_NORMAL), 0, interpolate(heights, barycentrics));
   }
 
+  hasForm(form: CapsuleForm | "triangles"): Mask {
+    const { forms } = this.store;
+    const number = ["triangles", ...CAPSULE_FORMS].indexOf(form);
+    return forms.has(form) && (forms.size === 1 || uint.eq(this.field(MESH_RECORD.form), number));
+  }
+
   has(name: Attribute): Mask {
     return this.store.attributes.has(name) && not(uint.eq(offsetIn(this.field(MESH_RECORD.offsets), name), 0));
   }
@@ -183,7 +221,7 @@ export class MeshTriangle {
       v: interpolate(vs, barycentrics),
       dpdu: mul(sub(mul(first, dv2), mul(second, dv1)), perLength),
       dpdv: mul(sub(mul(second, du1), mul(first, du2)), perLength),
-      uvDensity: sqrt(div(abs(turn), mul(this.area, 2))),
+      uvDensity: select(this.isCapsule, 0, sqrt(div(abs(turn), mul(this.area, 2)))),
     };
   }
 

@@ -1,6 +1,7 @@
-// A stored vertex is its position and a packed normal, then whichever other attributes its mesh has.
+// A stored vertex is its position and a packed normal or a radius, then whichever other attributes its mesh has.
 import type { Vertices } from "../../../src/scene/geometry/deform.ts";
 import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
+import { RADIUS_AT } from "../../accel/capsules.ts";
 import { abs, add, floatsIn, lt, max, mul, neg, select, sub, uint, type Uint, type Vec3 } from "../../lanes/index.ts";
 
 export const ATTRIBUTES = ["uv0", "uv1", "colors", "tangents"] as const;
@@ -62,7 +63,7 @@ export function unpackNormal(word: Uint): Vec3 {
 export function writeVertices(words: Uint32Array, start: number, mesh: Mesh, posed: Vertices): void {
   const floats = floatsIn(words);
   const { stride, offsets, named } = layoutOf(mesh);
-  const { positions, normals } = posed;
+  const { positions, normals, radii } = posed;
   function copy(source: Float32Array, width: number, offset: number): void {
     for (let from = 0, to = start + offset; from < source.length; from += width, to += stride) {
       for (let part = 0; part < width; part++) floats[to + part] = source[from + part];
@@ -72,6 +73,7 @@ export function writeVertices(words: Uint32Array, start: number, mesh: Mesh, pos
   for (let from = 0, to = start + NORMAL_AT; from < positions.length; from += 3, to += stride) {
     words[to] = normals ? packNormal(normals[from], normals[from + 1], normals[from + 2]) : NO_NORMAL;
   }
+  if (radii) copy(radii, 1, RADIUS_AT);
   for (const name of ATTRIBUTES) {
     const source = name === "tangents" ? posed.tangents : mesh[name];
     if (source) copy(source, WIDTHS[name], offsetIn(offsets, name) as number);

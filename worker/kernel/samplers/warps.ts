@@ -1,5 +1,5 @@
 // Maps from uniform numbers in [0, 1) to points and directions. The points are uniform, but for the tent's.
-import { add, div, lt, max, mul, neg, pow, select, sinCosTurns, sqrt, square, sub } from "../../lanes/index.ts";
+import { add, div, ge, lt, max, mul, neg, pow, select, sinCosTurns, sqrt, square, sub } from "../../lanes/index.ts";
 import type { Float, Vec3 } from "../../lanes/index.ts";
 import type { Pair } from "../base/sampler.ts";
 
@@ -53,4 +53,12 @@ export function remapSample(u: Float, threshold: Float): Float {
   const isBelow = lt(u, threshold);
   const remapped = div(select(isBelow, u, sub(u, threshold)), select(isBelow, threshold, sub(1, threshold)));
   return select(lt(remapped, ONE_MINUS_EPSILON), remapped, ONE_MINUS_EPSILON);
+}
+
+/** Picks a channel in proportion to `weights`. The result reads that channel of any colour. */
+export function channelPicker(weights: Vec3, u: Float): (color: Vec3) => Float {
+  const position = mul(u, add(...weights));
+  const isBlue = ge(position, add(weights[0], weights[1]));
+  const isRed = lt(position, weights[0]);
+  return ([red, green, blue]) => select(isRed, red, select(isBlue, blue, green));
 }

@@ -2,6 +2,7 @@
 // A 16-bit image's texels take two words each, and add a table of the linear value of each 16-bit sRGB sample.
 import type { DecodedImage, ImageSize } from "../../../src/scene/images/image.ts";
 import type { ImageMap } from "../../../src/scene/schema/images.ts";
+import { imagesIn } from "../../../src/scene/walk.ts";
 import { add, and, choose, clamp, floatsIn, floor } from "../../lanes/index.ts";
 import { loadFloat, loadUint, loadUintField, lt, mix, mul } from "../../lanes/index.ts";
 import { neg, not, select, sub, uint, vec3 } from "../../lanes/index.ts";
@@ -203,4 +204,14 @@ export class ImageStore implements Images {
     ]);
     return [red, green, blue, select(isRgbe, 1, mul(uint.toFloat(last), 1 / 255))];
   }
+}
+
+/** A store of just the images that some graphs read, for a kernel that runs only those. */
+export function imageStoreFor(
+  data: SceneData,
+  graphs: (object | undefined)[],
+  images: ReadonlyMap<string, DecodedImage>,
+): ImageStore {
+  const files = [...new Set(graphs)].flatMap((graph) => [...imagesIn(graph ?? {}, [])].map(({ file }) => file));
+  return new ImageStore(data, new Map(files.map((file) => [file, images.get(file)!])), new Set());
 }

@@ -28,7 +28,7 @@ function meshFrame(triangle: MeshTriangle, hit: SurfaceInteraction, { dpdu, dpdv
 /** Red runs along u and green against v. On a shape, a negative `scale` mirrors them with the image. */
 export function uvFrame(geometry: Geometry, hit: SurfaceInteraction, uv: SurfaceUv, scale: Float[]): TangentFrame {
   const tangent = (axis: Vec3, factor: Float): Vec3 => unit(across(mul(axis, factor), hit.normal));
-  const isMesh = geometry.isMesh(hit.entry);
+  const isMesh = geometry.isTriangle(hit);
   const cases: Case<TangentFrame>[] = [
     [not(isMesh), () => [tangent(uv.dpdu, scale[0]), neg(tangent(uv.dpdv, scale[1]))]],
     [isMesh, () => meshFrame(geometry.triangleOf(hit), hit, uv)],

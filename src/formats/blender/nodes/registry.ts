@@ -1,7 +1,7 @@
 // Each name here is the bl_idname of a node that has a `NodeConverter`.
 export { principled as ShaderNodeBsdfPrincipled, velvet as ShaderNodeBsdfVelvet } from "./old-shaders.ts";
 export { mayBeSharp as ShaderNodeBsdfGlass, mayBeSharp as ShaderNodeBsdfGlossy } from "./old-shaders.ts";
-export { mayBeSharp as ShaderNodeBsdfRefraction } from "./old-shaders.ts";
+export { mayBeSharp as ShaderNodeBsdfRefraction, subsurface as ShaderNodeSubsurfaceScattering } from "./old-shaders.ts";
 export { sceneTime as GeometryNodeInputSceneTime } from "./scene-time.ts";
 export { brightContrast as ShaderNodeBrightContrast, colorRamp as ShaderNodeValToRGB } from "./converters.ts";
 export { mapRange as ShaderNodeMapRange, mix as ShaderNodeMix, mixRgb as ShaderNodeMixRGB } from "./converters.ts";
@@ -16,4 +16,3 @@ export { noise as ShaderNodeTexNoise, sky as ShaderNodeTexSky, voronoi as Shader
 export { background as ShaderNodeBackground, ies as ShaderNodeTexIES } from "./lights.ts";
 export { bump as ShaderNodeBump, withLookedUpKeys as ShaderNodeAmbientOcclusion } from "./inputs.ts";
 export { withLookedUpKeys as ShaderNodeAttribute, withLookedUpKeys as ShaderNodeTexCoord } from "./inputs.ts";
-export { zeroOnMeshes as ShaderNodeHairInfo, zeroOnMeshes as ShaderNodePointInfo } from "./zero.ts";

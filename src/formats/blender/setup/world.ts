@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Graph } from "../../../scene/graph.ts";
+import type { SceneDocumentInput } from "../../../scene/index.ts";
 import type { Vector } from "../../../scene/maths.ts";
 import { atLeast, whole } from "../../../scene/schema/values.ts";
 import { viewBytes } from "../../gltf/resources.ts";
@@ -43,7 +44,15 @@ export function worldSetup(extras: Extras): RenderSetup {
     const color = world.at("color").moving(written.color ?? BLACK);
     if (!written.light) return color;
     const ofColor = { nodes: { color: { type: "emission", color, strength: 1 } }, surface: "color" };
-    return skyOf(written.graph ? importGraph(world.at("graph")) : ofColor, written.light);
+    return skyOf(written.graph ? importGraph(world.at("graph"), ["surface"]) : ofColor, written.light);
   }
-  return { world: () => ({ sky: sky(), backdrop: written.backdrop && world.at("backdrop").moving(written.backdrop) }) };
+  function fog(): Pick<SceneDocumentInput, "fog"> {
+    const { nodes, volume } = written.graph
+      ? importGraph(world.at("graph"), ["volume"])
+      : { nodes: {}, volume: undefined };
+    return volume ? { fog: { nodes, volume } } : {};
+  }
+  const backdrop = (): SceneDocumentInput["backdrop"] =>
+    written.backdrop && world.at("backdrop").moving(written.backdrop);
+  return { world: () => ({ sky: sky(), ...fog(), backdrop: backdrop() }) };
 }

@@ -3,10 +3,9 @@ import { abs, across, add, and, choose, div, dot, ge, gt, lt, max, min, mul } fr
 import { safeSqrt, safeUnit, saturate, select, sqrt, square, sub } from "../../../lanes/index.ts";
 import type { Float, Vec3 } from "../../../lanes/index.ts";
 import type { Bxdf } from "../../base/bsdf.ts";
-import type { LobePoint } from "../../base/shader.ts";
+import type { LobePoint, ShadingNormal } from "../../base/shader.ts";
 
-/** `direction` has length 1. `isBumped` is 1 if a node gave it, and 0 if it is the surface's own. */
-export type ShadingNormal = { direction: Vec3; isBumped: Float };
+export type { ShadingNormal };
 
 /** Tilts a normal toward the geometric one, just enough that the mirror direction is above the surface. */
 export function validSpecularNormal(normal: Vec3, trueNormal: Vec3, wo: Vec3): Vec3 {

@@ -14,6 +14,7 @@ import { ISOTROPIC, type Finish } from "./microfacet.ts";
 import { validSpecularNormal, type ShadingNormal } from "./normals.ts";
 import { diffuseReflection, diffuseTransmission } from "./oren-nayar.ts";
 import { glossyReflection } from "./reflection.ts";
+import { subsurfaceBxdfs, type Subsurface } from "./subsurface.ts";
 import { hasFilm, NO_FILM, type Film } from "./thin-film.ts";
 
 export type Coat = { weight: Float; roughness: Float; ior: Float; tint: Vec3; normal: ShadingNormal };
@@ -38,6 +39,7 @@ export type Principled = Omit<Finish, "normal"> &
     /** The fraction of the diffuse base that scatters under the surface, and the fraction of that which gets through. */
     subsurface: Float;
     translucency: Float;
+    interior: Subsurface;
   };
 
 /** Some layers' lobes, and the weight that is left for those below. */
@@ -106,15 +108,17 @@ function glassLobes(weight: Vec3, material: Principled, point: LobePoint): Bxdf[
   ];
 }
 
-/** Light that would scatter under the surface of a solid leaves where it entered. */
+/** A thin wall has no inside, so its subsurface light leaves where it entered, on one side or the other. */
 function diffuseLobes(weight: Vec3, material: Principled, point: LobePoint): Bxdf[] {
   const { color, normal, subsurface, translucency } = material;
   const parameters = { color, normal, roughness: material.diffuseRoughness };
   const scattered = mul(min(1, color), subsurface);
-  const reflected = add(mul(color, sub(1, subsurface)), mul(scattered, sub(1, translucency)));
+  const reflected = add(mul(color, sub(1, subsurface)), mul(scattered, material.isThin, sub(1, translucency)));
+  const interior = { ...material.interior, color: min(1, color), normal, roughness: material.roughness };
   return [
     ...diffuseReflection(mul(weight, reflected), parameters, point),
     ...diffuseTransmission(mul(weight, scattered, translucency), parameters, point),
+    ...subsurfaceBxdfs(mul(weight, scattered, sub(1, material.isThin)), interior, point),
   ];
 }
 

@@ -3,7 +3,7 @@ import { defineNode } from "../../base/node.ts";
 
 const flag = (mask: Mask): Float => select(mask, 1, 0);
 
-/** No ray scatters in a volume or goes through a portal, so those outputs are 0. */
+/** No ray goes through a portal, so that depth is 0. */
 export const lightPath = defineNode({
   inputs: {},
   outputs: {
@@ -31,7 +31,7 @@ export const lightPath = defineNode({
     isSingularRay: () => flag(point.path.isSingular),
     isReflectionRay: () => flag(point.path.isReflection),
     isTransmissionRay: () => flag(point.path.isTransmission),
-    isVolumeScatterRay: 0,
+    isVolumeScatterRay: () => flag(point.path.isVolumeScatter),
     rayLength: () => point.rayLength,
     rayDepth: () => point.path.depth,
     diffuseDepth: () => point.path.diffuseDepth,

@@ -4,6 +4,7 @@ export { attribute, colorAttribute as "color-attribute" } from "./attribute.ts";
 export { bevel } from "./bevel.ts";
 export { bump } from "./bump.ts";
 export { cameraData as "camera-data" } from "./camera-data.ts";
+export { curvesInfo as "curves-info", pointInfo as "point-info" } from "./curves-info.ts";
 export { displacement, vectorDisplacement as "vector-displacement" } from "./displacement.ts";
 export { fresnel, layerWeight as "layer-weight" } from "./fresnel.ts";
 export { geometry } from "./geometry.ts";

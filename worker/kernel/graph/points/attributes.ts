@@ -8,6 +8,12 @@ export const OF_VERTEX = {
   color: "vertex_color",
   /** The number of one vertex of the connected part that a face is in. */
   island: "mesh.island",
+  /** How far true displacement has moved a vertex, in its object's space with Y up. */
+  displacement: "mesh.displacement",
+  /** The number of a strand or of a point, how far along its strand a vertex lies, and that strand's length. */
+  strand: "strand.number",
+  intercept: "strand.intercept",
+  strandLength: "strand.length",
   /** Followed by the name of a UV map. */
   tangent: "mesh.tangent.",
 };
@@ -20,6 +26,8 @@ export const OF_OBJECT = {
   /** Generated coordinates are the position × scale + offset, on a mesh that does not store them. */
   generatedScale: "generated.scale",
   generatedOffset: "generated.offset",
+  /** It multiplies all of the coefficients of its volume. */
+  volumeDensity: "volume.density",
   /** Where an instance sits on its instancer. */
   instanceGenerated: "instance.generated",
   instanceUv: "instance.uv",

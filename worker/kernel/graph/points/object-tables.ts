@@ -4,7 +4,7 @@ import { inverseRows, type Affine } from "../../../../src/scene/affine.ts";
 import type { PlacedDrawing, PlacedMesh, PlacedShape } from "../../../../src/scene/flatten.ts";
 import type { Mesh } from "../../../../src/scene/geometry/mesh.ts";
 import { minus, plus, times, type Vector } from "../../../../src/scene/maths.ts";
-import { uint, vec3, type Float, type Vec3 } from "../../../lanes/index.ts";
+import { add, mul, select, uint, vec3, type Float, type Vec3 } from "../../../lanes/index.ts";
 import type { Geometry } from "../../aggregates/geometry.ts";
 import type { AttributeValue, Space } from "../../base/graph-point.ts";
 import type { SurfaceInteraction } from "../../base/interaction.ts";
@@ -12,17 +12,18 @@ import type { PosedScene } from "../../data/posed-scene.ts";
 import type { SceneData } from "../../data/scene-data.ts";
 import type { Entry, Fields, Row, Table } from "../../data/table.ts";
 import { memoized } from "../../data/tagged-table.ts";
+import type { MeshOf } from "../../meshes/batches.ts";
 import { invertible } from "../../meshes/instances.ts";
 import { layoutOf } from "../../meshes/vertices.ts";
 import { SHAPES } from "../../shapes/index.ts";
-import { basisOf } from "../spaces.ts";
+import { basisOf, pointFromWorld } from "../spaces.ts";
 import { hashWords } from "../textures/hash.ts";
 import { attributeOf, OF_OBJECT } from "./attributes.ts";
 
-type Placed = PlacedShape | PlacedMesh | PlacedDrawing;
+export type Placed = PlacedShape | PlacedMesh | PlacedDrawing;
 type Box = Record<"center" | "half", Vector>;
 
-const objectsOf = ({ shapes, meshes, drawings }: PosedScene): Placed[] => [...shapes, ...meshes, ...drawings];
+export const objectsOf = ({ shapes, meshes, drawings }: PosedScene): Placed[] => [...shapes, ...meshes, ...drawings];
 
 const isLamp = ({ material }: Placed): boolean => !!material && "isAreaLight" in material;
 
@@ -68,12 +69,26 @@ function mappingOf(box?: Box): Record<"scale" | "offset", Vector> {
   return { scale, offset: zUp(box.center).map((middle, axis) => 0.5 - middle * scale[axis]) as Vector };
 }
 
+/** The generated coordinates of each vertex. Without a mapping, they run across the mesh's box. */
+export function generatedOf(
+  mesh: Mesh,
+  mapping: Record<"scale" | "offset", number[]> = mappingOf(boxOfMesh(mesh, 0)),
+): Float32Array {
+  const { positions } = mesh;
+  return positions.map((_, at) => {
+    const axis = at % 3;
+    const coordinate = axis === 0 ? positions[at] : axis === 1 ? -positions[at + 1] : positions[at - 1];
+    return coordinate * mapping.scale[axis] + mapping.offset[axis];
+  });
+}
+
 export class ObjectTables {
   private readonly tables = new Map<string, Table<Row>>();
 
+  /** Only `entryOf` needs `isMesh`. */
   constructor(
     private readonly data: SceneData,
-    private readonly geometry: Geometry,
+    private readonly meshes: { meshOf: MeshOf; isMesh?: Geometry["isMesh"] },
   ) {}
 
   get hasLamps(): boolean {
@@ -81,7 +96,7 @@ export class ObjectTables {
   }
 
   entryOf({ entry, mesh }: SurfaceInteraction): Entry {
-    const first = uint.select(this.geometry.isMesh(entry), this.data.staticScene.shapes.length, 0);
+    const first = uint.select(this.meshes.isMesh!(entry), this.data.staticScene.shapes.length, 0);
     return { index: uint.add(mesh, first), among: this.objectsWith(entry.among, 0) };
   }
 
@@ -111,8 +126,12 @@ export class ObjectTables {
     }).at(object);
   }
 
-  has(object: Entry): Fields<Record<"uv" | "tangents", boolean>> {
-    return this.still("has", (mesh) => ({ uv: !mesh || !!mesh.uv0, tangents: !!mesh?.tangents })).at(object);
+  has(object: Entry): Fields<Record<"uv" | "normals" | "tangents", boolean>> {
+    return this.still("has", (mesh) => ({
+      uv: !mesh || !!mesh.uv0,
+      normals: !!mesh?.normals,
+      tangents: !!mesh?.tangents,
+    })).at(object);
   }
 
   /** Takes object space to generated coordinates, by the box of the object's own shape or mesh. */
@@ -123,6 +142,26 @@ export class ObjectTables {
       const type = "shape" in placed ? placed.shape.type : undefined;
       return mappingOf(type && type !== "triangle" ? SHAPES[type].bounds : undefined);
     }).at(object);
+  }
+
+  /** Where a point of the world lies in that box. */
+  inBox(object: Entry, position: Vec3): Vec3 {
+    const { scale, offset } = this.boxMapping(object);
+    return add(mul(pointFromWorld(this.space(object), position), scale), offset);
+  }
+
+  /** The generated coordinates of a point of the world, for an object whose vertices do not store them. */
+  generated(object: Entry, position: Vec3): Vec3 {
+    const given = this.attribute(object, OF_OBJECT.generatedScale);
+    const { scale, offset } = this.boxMapping(object);
+    return add(
+      mul(pointFromWorld(this.space(object), position), select(given.isFound, given.vector, scale)),
+      select(given.isFound, this.attribute(object, OF_OBJECT.generatedOffset).vector, offset),
+    );
+  }
+
+  wholeOf(hit: SurfaceInteraction): Float {
+    return this.identity(this.entryOf(hit)).whole;
   }
 
   /** A mesh with several materials is several objects in a row, and `whole` is the number of the first. */
@@ -161,7 +200,7 @@ export class ObjectTables {
   ): Table<R> {
     return this.table(key, () => {
       const rows = objectsOf(this.data.staticScene).map((placed, number) =>
-        rowOf("mesh" in placed ? this.geometry.meshes.meshOf(placed) : undefined, placed, number),
+        rowOf("mesh" in placed ? this.meshes.meshOf(placed) : undefined, placed, number),
       );
       return () => rows;
     });

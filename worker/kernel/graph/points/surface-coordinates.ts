@@ -12,7 +12,18 @@ import {
   not,
   safeDivide,
 } from "../../../lanes/index.ts";
-import { safeUnit, select, sqrt, sub, uint, ZERO, type Float, type Mask, type Vec3 } from "../../../lanes/index.ts";
+import {
+  safeUnit,
+  select,
+  sqrt,
+  sub,
+  uint,
+  vec3,
+  ZERO,
+  type Float,
+  type Mask,
+  type Vec3,
+} from "../../../lanes/index.ts";
 import type { Geometry } from "../../aggregates/geometry.ts";
 import { toGraphSpace, type AttributeValue, type Space, type UvTangent } from "../../base/graph-point.ts";
 import type { SurfaceInteraction } from "../../base/interaction.ts";
@@ -20,8 +31,8 @@ import { FAR } from "../../base/ray.ts";
 import type { SceneData } from "../../data/scene-data.ts";
 import type { Entry } from "../../data/table.ts";
 import { interpolate, type MeshTriangle } from "../../meshes/triangle.ts";
-import { directionFromWorld, normalFromWorld, pointFromWorld } from "../spaces.ts";
-import { attributeOf, NO_ATTRIBUTE, OF_OBJECT, OF_VERTEX } from "./attributes.ts";
+import { directionFromWorld, directionToWorld, normalFromWorld } from "../spaces.ts";
+import { attributeOf, NO_ATTRIBUTE, OF_VERTEX } from "./attributes.ts";
 import type { ObjectTables } from "./object-tables.ts";
 import type { Probes } from "./probes.ts";
 
@@ -61,7 +72,12 @@ export class SurfaceCoordinates {
 
   get generated(): Vec3 {
     const { isFound, vector } = this.attribute(OF_VERTEX.generated);
-    return either(isFound, ZERO, () => vector, this.generatedFromPosition);
+    return either(
+      isFound,
+      ZERO,
+      () => vector,
+      () => this.scene.objects.generated(this.object, this.position),
+    );
   }
 
   get uv(): Vec3 {
@@ -84,7 +100,24 @@ export class SurfaceCoordinates {
     const { hit } = this;
     const local = (normal: Vec3): Vec3 => normalFromWorld(this.objectSpace, toGraphSpace(normal));
     const onMesh = (): Vec3 => safeUnit(interpolate(this.triangle.cornerNormals.map(local), hit.barycentrics));
-    return either(this.isMesh, ZERO, onMesh, () => local(mul(hit.normal, select(hit.isFront, 1, -1))));
+    return either(this.isTriangle, ZERO, onMesh, () => local(mul(hit.normal, select(hit.isFront, 1, -1))));
+  }
+
+  /** The shading normal as it was before true displacement. A mesh that has vertex normals has kept them. */
+  get undisplacedNormal(): Vec3 {
+    const { hit, object } = this;
+    const { isFound, offset } = this.scene.objects.vertexAttribute(object, OF_VERTEX.displacement);
+    const ofFlatMesh = (): Vec3 => {
+      const moves = this.triangle.attribute(uint.fromFloat(offset));
+      const now = this.triangle.corners.map(toGraphSpace);
+      const before = now.map((corner, at) =>
+        sub(corner, directionToWorld(this.objectSpace, toGraphSpace(vec3((axis) => moves[at][axis])))),
+      );
+      const [was, is] = [before, now].map(([a, b, c]) => cross(sub(b, a), sub(c, a)));
+      return mul(safeUnit(was), select(lt(dot(is, toGraphSpace(hit.normal)), 0), -1, 1));
+    };
+    const isFlat = isFound !== false && and(isFound, not(this.scene.objects.has(object).normals));
+    return choose(toGraphSpace(hit.interpolatedNormal), [[isFlat, ofFlatMesh]]);
   }
 
   get edgeDistance(): Float {
@@ -96,7 +129,7 @@ export class SurfaceCoordinates {
       });
       return sqrt(min(squares[0], squares[1], squares[2]));
     };
-    return choose<Float>(FAR, [[this.isMesh, onMesh]]);
+    return choose<Float>(FAR, [[this.isTriangle, onMesh]]);
   }
 
   attribute(name: string): AttributeValue {
@@ -134,19 +167,13 @@ export class SurfaceCoordinates {
     return this.scene.geometry.isMesh(this.hit.entry);
   }
 
+  protected get isTriangle(): Mask {
+    return this.scene.geometry.isTriangle(this.hit);
+  }
+
   protected get triangle(): MeshTriangle {
     return this.scene.geometry.triangleOf(this.hit);
   }
-
-  private readonly generatedFromPosition = (): Vec3 => {
-    const local = pointFromWorld(this.objectSpace, this.position);
-    const given = this.objectAttribute(OF_OBJECT.generatedScale);
-    const { scale, offset } = this.scene.objects.boxMapping(this.object);
-    return add(
-      mul(local, select(given.isFound, given.vector, scale)),
-      select(given.isFound, this.objectAttribute(OF_OBJECT.generatedOffset).vector, offset),
-    );
-  };
 
   /** These two are in the scene's space. */
   private readonly storedTangent = (): UvTangent => ({

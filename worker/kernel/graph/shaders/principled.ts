@@ -17,6 +17,7 @@ import { defineNode, input, type InputValues, type NodeContext } from "../../bas
 import { ALL_CAUSTICS, lobeOf, scatteringShader, type LobePoint, type LobeType } from "../../base/shader.ts";
 import { clearTransmittance, coveringLayers, principledBxdfs } from "../../bsdfs/lobes/principled.ts";
 import type { Coat, Coverings, Principled, Sheen } from "../../bsdfs/lobes/principled.ts";
+import { SUBSURFACE_METHODS, type Subsurface } from "../../bsdfs/lobes/subsurface.ts";
 import { anisotropyOf, aspectOf, choiceOf, filmInputs, filmOf, iorOf, multiscatterOf } from "./sockets.ts";
 import { normalInput, normalOf, tangentInput } from "./sockets.ts";
 
@@ -30,6 +31,9 @@ const INPUTS = {
   normal: normalInput,
   diffuseRoughness: input.float(0),
   subsurfaceWeight: input.float(0),
+  subsurfaceRadius: input.vector(1, 0.2, 0.1),
+  subsurfaceScale: input.float(0.05),
+  subsurfaceIor: input.float(1.4),
   subsurfaceAnisotropy: input.float(0),
   specularIorLevel: input.float(0.5),
   specularTint: input.color(1),
@@ -51,10 +55,17 @@ const INPUTS = {
 };
 
 type Inputs = InputValues<typeof INPUTS>;
-type Context = NodeContext<typeof INPUTS, { distribution: "ggx" | "multi-ggx" }>;
+type Context = NodeContext<
+  typeof INPUTS,
+  { distribution: "ggx" | "multi-ggx"; subsurfaceMethod: (typeof SUBSURFACE_METHODS)[number] }
+>;
 
 /** The layers are worked out in code that all graphs share, so a graph gives only their parameters. */
-const principledType: LobeType<Principled> = { name: "principled", bxdfs: principledBxdfs };
+const principledType: LobeType<Principled> = {
+  name: "principled",
+  bxdfs: principledBxdfs,
+  exitNormal: ({ subsurface, normal }) => (subsurface === 0 ? undefined : normal),
+};
 
 /** These have the inputs' defaults, so that a number which no material of a scene changes is baked in. */
 const NO_COAT: Coat = {
@@ -65,6 +76,7 @@ const NO_COAT: Coat = {
   normal: { direction: ZERO, isBumped: 0 },
 };
 const NO_SHEEN: Sheen = { color: ZERO, roughness: 0.5 };
+const NO_INTERIOR: Subsurface = { method: 0, radius: ZERO, ior: 1.5, anisotropy: 0 };
 
 function coatOf(inputs: Inputs, context: Context): Coat {
   const weight = max(0, inputs.coatWeight);
@@ -84,6 +96,16 @@ function coveringsOf(inputs: Inputs, context: Context): Coverings {
     normal: normalOf("normal", inputs, context),
     coat: coatOf(inputs, context),
     sheen: sheen === 0 ? NO_SHEEN : { color: mul(max(0, inputs.sheenTint), sheen), roughness: inputs.sheenRoughness },
+  };
+}
+
+function interiorOf(inputs: Inputs, { settings: { subsurfaceMethod } }: Context): Subsurface {
+  if (inputs.subsurfaceWeight === 0) return NO_INTERIOR;
+  return {
+    method: SUBSURFACE_METHODS.indexOf(subsurfaceMethod),
+    radius: max(0, mul(inputs.subsurfaceRadius, inputs.subsurfaceScale)),
+    ior: subsurfaceMethod === "random-walk-skin" ? inputs.subsurfaceIor : inputs.ior,
+    anisotropy: inputs.subsurfaceAnisotropy,
   };
 }
 
@@ -107,6 +129,7 @@ function materialOf(inputs: Inputs, context: Context): Principled {
     diffuseRoughness: inputs.diffuseRoughness,
     isThin,
     subsurface: saturate(inputs.subsurfaceWeight),
+    interior: interiorOf(inputs, context),
     translucency: isThin === 0 ? 0 : mul(isThin, saturate(mul(add(1, inputs.subsurfaceAnisotropy), 0.5))),
   };
 }
@@ -116,6 +139,7 @@ const lobePointOf = ({ point, constants }: Context): LobePoint => ({
   smoothNormal: toSceneSpace(point.normal),
   trueNormal: toSceneSpace(point.trueNormal),
   isFront: not(point.isBackfacing),
+  epsilon: 0,
   caustics: ALL_CAUSTICS,
   minAlpha: 0,
   constants,
@@ -144,7 +168,7 @@ function transmissionOf(inputs: Inputs): Float {
 export const principled = defineNode({
   inputs: INPUTS,
   outputs: { shader: "shader" },
-  settings: { distribution: choiceOf("multi-ggx", "ggx") },
+  settings: { distribution: choiceOf("multi-ggx", "ggx"), subsurfaceMethod: choiceOf(...SUBSURFACE_METHODS) },
   evaluate(inputs, context) {
     const alpha = saturate(inputs.alpha);
     return {
@@ -153,6 +177,7 @@ export const principled = defineNode({
         transparency: add(sub(1, alpha), mul(clearWallOf(inputs, context), alpha)),
         scattering: alpha,
         transmission: context.isEstimate ? mul(transmissionOf(inputs), alpha) : 0,
+        subsurface: context.isEstimate ? saturate(inputs.subsurfaceWeight) : 0,
       }),
     };
   },

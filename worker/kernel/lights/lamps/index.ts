@@ -79,7 +79,7 @@ export class Lamps implements LightSet {
 
   alongRay(
     { receiver, ray, tMax, reach, path }: RaySegment,
-    found: (light: Entry, radiance: Vec3, pdf: Float) => void,
+    found: (light: Entry, radiance: Vec3, pdf: Float, distance: Float) => void,
   ): void {
     const { targets, table } = this;
     if (targets.allRows.length === 0) return;
@@ -98,7 +98,7 @@ export class Lamps implements LightSet {
         const far = add(passed, reach === FAR ? tMax : select(lamp.body("sun"), tMax, min(tMax, reach)));
         when(and(gt(point.weight, 0), gt(point.distance, near), le(point.distance, far)), () => {
           const tint = this.tintOf(light, from, point, lightSampleFrom(path));
-          found(light, mul(lamp.intensity, mul(point.weight, point.pdf), tint), point.pdf);
+          found(light, mul(lamp.intensity, mul(point.weight, point.pdf), tint), point.pdf, sub(point.distance, passed));
         });
       });
     });
