@@ -16,6 +16,9 @@ const GROUPS = {
   scaling: benchScaling,
   path: benchAnalytic,
   gltf: benchModels,
+  async slow() {
+    if (hasCorpusFor("slow")) await (await import("./slow-scenes.ts")).benchSlowScenes();
+  },
   async procedural() {
     if (hasCorpusFor("procedural")) await (await import("./procedural.ts")).benchProcedural();
   },
