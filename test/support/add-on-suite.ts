@@ -7,7 +7,8 @@ import { addonZip } from "../../scripts/blender-addon.ts";
 import { openScene } from "../../src/formats/index.ts";
 import { openFromDisk } from "../../src/platform/node/files/scene-files.ts";
 import { flatten } from "../../src/scene/flatten.ts";
-import { frameCount, poseAt } from "../../src/scene/index.ts";
+import { decodeMesh } from "../../src/scene/geometry/mesh.ts";
+import { fileUses, frameCount, poseAt } from "../../src/scene/index.ts";
 import { exportFromBlender } from "./blender.ts";
 import { ADD_ON_SHOT, compareWithCycles, MATCH } from "./cycles-match.ts";
 import { traceLight } from "./light-pictures.ts";
@@ -140,17 +141,27 @@ export function testAddOn(blender) {
 
   test("what is lost is listed with what matters first, in Blender and on opening the file", async () => {
     const lost = [
-      "Cube: particle hair is left out",
       "gone: this image is missing, and is drawn pink as in Cycles",
-      'material "fog": its volume is left out',
       "Scene: it has no camera, so Tabfarm will choose a view",
       "Scene: the compositor's effects are left out: Blur",
       "Scene: the sequencer is ignored",
       "Floor: a shadow catcher is drawn as a plain surface",
-      'material "rock": subsurface scattering is drawn as a matte surface, with no glow from inside',
+      'material "rock": Transparent Shadows is always on',
     ];
     expect(exported.lossy.log).toContain(lost.map((line) => `Warning: ${line}\n`).join(""));
     expect((await open("lossy")).warnings).toEqual(lost.map((line) => `shot.glb: in the export, ${line}`));
+  });
+
+  test("particle hair and a volume are carried", async () => {
+    const { document, files } = (await open("lossy")).scene;
+    const meshes = [...fileUses(document)].flatMap(({ kind, file }) =>
+      kind === "mesh" ? decodeMesh(files.get(file)) : [],
+    );
+    const hair = meshes.filter(({ capsules }) => capsules);
+    // Blender's default is 1,000 strands of eight segments, with a diameter of 0.01 at the root.
+    expect(hair.map(({ indices, capsules }) => [indices.length / 3, capsules.form])).toEqual([[8000, "ribbons"]]);
+    expect(hair[0].capsules.radii[0]).toBeCloseTo(0.005, 5);
+    expect(Object.values(document.materials).filter(({ volume }) => volume)).toHaveLength(1);
   });
 
   test("render settings that are keyed are listed as lost", () => {

@@ -241,10 +241,12 @@ def lossy(scene):
     for name in ("Rock", "Stone"):
         mesh.primitive_cube_add()
         made(name).active_material = bpy.data.materials.get("rock")
-        shade(bpy.context.object, lambda tree: node(tree, "SubsurfaceScattering", Color=node(tree, "TexNoise")))
+        shade(bpy.context.object, lambda tree: node(tree, "BsdfTransparent", Color=node(tree, "TexNoise")))
     mesh.primitive_cube_add()
     # Neither of these changes the picture.
-    shade(made("Wax"), lambda tree: node(tree, "MixShader", Fac=0, Shader_001=node(tree, "SubsurfaceScattering")))
+    shade(made("Wax"), lambda tree: node(tree, "MixShader", Fac=0, Shader_001=node(tree, "BsdfTransparent")))
+    for material in (made("Wax").active_material, bpy.data.materials["rock"]):
+        (material if hasattr(material, "use_transparent_shadow") else material.cycles).use_transparent_shadow = False
     fur = made("Wax").modifiers.new("Fur", "PARTICLE_SYSTEM")
     assign(fur, show_render=False).particle_system.settings.type = "HAIR"
     mesh.primitive_cube_add()

@@ -21,20 +21,18 @@ const NOT_CARRIED = {
     NodeClosureOutput NodeCombineBundle NodeEvaluateClosure NodeImplicitConversion NodeJoinBundle NodeSeparateBundle`,
   "Cycles does not use them":
     "EeveeSpecular ShaderToRGB Squeeze UVAlongStroke *.Weight *.color_mapping MixRGB.use_alpha",
-  "they are listed as losses": `
-    BsdfRayPortal Raycast Script TexPointDensity VolumeAbsorption VolumeCoefficients VolumeInfo VolumePrincipled
-    VolumeScatter`,
+  "they are listed as losses": "BsdfRayPortal Raycast Script TexPointDensity",
   "a reader takes them": `
     *.texture_mapping *.image *.image_user *.mapping ValToRGB.color_ramp TexCoord.object TexIES.ies TexIES.filepath
     TexIES.mode TexSky.ground_albedo`,
   "Blender 4 drops them from an older file": "BsdfPrincipled.Sheen_Tint BsdfPrincipled.Transmission_Roughness",
-  "subsurface scattering is listed as a loss": `
-    BsdfPrincipled.subsurface_method BsdfPrincipled.Subsurface_Radius BsdfPrincipled.Subsurface_Scale
-    BsdfPrincipled.Subsurface_IOR`,
-  "they are drawn roughly, and listed as losses": "BsdfHair.* BsdfHairPrincipled.* SubsurfaceScattering.*",
-  "it matters only with true displacement, which is listed as a loss": "NormalMap.base",
+  "Huang's model is listed as a loss": `
+    BsdfHairPrincipled.model BsdfHairPrincipled.Aspect_Ratio BsdfHairPrincipled.R_lobe BsdfHairPrincipled.TT_lobe
+    BsdfHairPrincipled.TRT_lobe`,
+  "they are texts and not links, which the grids of test/unit/cycles read": `
+    VolumePrincipled.Color_Attribute VolumePrincipled.Density_Attribute VolumePrincipled.Temperature_Attribute`,
+  "it matters only with true displacement, where the manual lists it": "NormalMap.base",
   "the length of the vector says the same": "FunctionNodeInputVector.vector_dimensions",
-  "a mesh has no strand or point, so all their outputs are 0": "HairInfo PointInfo",
 };
 const EXCUSED = new Set(Object.values(NOT_CARRIED).flatMap((names) => names.trim().split(/\s+/)));
 const MARKER = { type: "ShaderNodeValue", name: "Marker", properties: {}, inputs: {} };

@@ -3,7 +3,8 @@
     ../shared/peers/blender5 -b --factory-startup -P test/unit/cycles/draw.py -- GROUP[:SCENE]...
 
 A group is a file in scenes/ with a function `scenes()`, which yields a name and a function for each scene. That
-function takes an empty scene that has a camera, and fills it.
+function takes an empty scene that has a camera, and fills it. It may return a function, which changes the scene
+before the export.
 """
 import base64
 import gzip
@@ -47,10 +48,12 @@ def block_means(scene, seed, path):
 
 def fixture_of(build):
     scene = empty_scene()
-    build(scene)
+    before_export = build(scene)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         means = [block_means(scene, seed, folder / "cycles.exr") for seed in (1, 2)]
+        if before_export:
+            before_export()
         request = {"viewLayer": bpy.context.view_layer.name, "unsavedImages": []}
         (folder / "request.json").write_text(json.dumps(request))
         baking.export(folder)

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { openScene } from "../../../src/formats/index.ts";
+import { withSettings } from "../../../src/scene/index.ts";
 import { wholeOf } from "../../../worker/index.ts";
 import { IS_ON_SOFTWARE_GPU, loadTracer } from "../../support/backend.ts";
 
@@ -14,8 +15,10 @@ const MAX_BRIGHTNESS_ERROR = 0.015;
 
 async function blockMeans(glb, block) {
   const bytes = Buffer.from(glb, "base64");
-  const settings = { samples: 128, denoise: false, adaptive: false };
-  const { scene } = await openScene([{ name: "scene.glb", bytes }], { settings });
+  const opened = await openScene([{ name: "scene.glb", bytes }], { settings: { denoise: false, adaptive: false } });
+  // A noisy scene asks for more samples than the rest.
+  const samples = Math.min(512, Math.max(128, opened.scene.document.settings.samples));
+  const scene = { ...opened.scene, document: withSettings(opened.scene.document, { samples }) };
   const { width, height } = scene.document.settings;
   const rgba = new Float32Array((await (await loadTracer(scene, "light")).trace(0, wholeOf({ width, height }))).buffer);
   const means = new Array(rgba.length / block ** 2).fill(0);

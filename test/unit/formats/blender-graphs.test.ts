@@ -37,7 +37,10 @@ test.each([
   [tree(chain(LIMITS.graphDepth + 1)), ': "Paint" has a chain of more than 256 nodes'],
   [tree([node("Math", { Value: link(7) })]), ".nodes[0].inputs.Value.node: must be below 1, the number of nodes"],
   [tree([node("Math", { Value: float("x") })]), ".nodes[0].inputs.Value.value: expected number"],
-  [tree([node("Emission")], { Surface: link(0), Volume: link(3) }), ".nodes[3].inputs.Color: must be a value"],
+  [
+    tree([node("Emission")], { Surface: link(0), Volume: link(3) }),
+    ".outputs.Volume.node: must be below 1, the number of nodes",
+  ],
 ])("a broken tree is refused by name: %#", async (graph, error) => {
   const errors = await errorsOf({ "m.glb": glbOf(exportOf(graph)) });
   expect(errors).toEqual([expect.stringContaining(`m.glb: $.materials[0].extras.tabfarm.graph${error}`)]);
@@ -69,17 +72,19 @@ test("a moving colour on a number's input moves by its luminance, and may be neg
   expect(nodesAt(1)).toEqual([{ type: "emission", color: [-1, 0, 0], strength: near(0.7152) }]);
 });
 
-test("Volume Absorption tints glass, and a surface that only holds a volume is not seen", async () => {
+test("a volume is carried with its surface, or without one", async () => {
   const volume = node("VolumeAbsorption", { Color: link(2, "Color"), Density: float(4) });
   const nodes = [node("BsdfGlass"), volume, node("RGB", { Color: rgba(1, 0.5, 0) })];
   const { at } = await materialOf(tree(nodes, { Surface: link(0), Volume: link(1) }));
-  expect(at(0).absorption).toEqual({ color: near([1, Math.exp(-0.5), Math.exp(-1)], 6), distance: 0.25 });
-  expect((await materialOf(tree([], { Volume: null }))).nodesAt(0)).toEqual([{ type: "transparent" }]);
+  expect(at(0).nodes[at(0).volume.split(".")[0]]).toMatchObject({ type: "volume-absorption", density: 4 });
+  expect(at(0).surface).toBeDefined();
+  expect((await materialOf(tree(nodes, { Volume: link(1) }))).at(0)).not.toHaveProperty("surface");
   expect((await materialOf(tree([], {}))).nodesAt(0)).toEqual([]);
 });
 
 test.each([
   [3, "diffuse"],
+  [4, "diffuse"],
   [5, "principled"],
 ])("a mesh with no material has Blender %i's default", async (major, type) => {
   expect((await materialOf(undefined, { blender: [major, 0, 0] })).nodesAt(0)).toMatchObject([{ type }]);

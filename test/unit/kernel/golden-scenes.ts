@@ -1,7 +1,8 @@
 // Small scenes that between them reach every feature of the tracer. Editing one changes its hashes, so add a new one instead.
 import { encodeDrawing } from "../../../src/scene/geometry/drawing-file.ts";
-import { encodeMesh } from "../../../src/scene/geometry/mesh.ts";
+import { CAPSULE_FORMS, encodeMesh } from "../../../src/scene/geometry/mesh.ts";
 import { box, circle, lines, look, moved, polygons } from "../../support/drawings.ts";
+import { encodeGrids } from "../../support/grids.ts";
 import { sceneOf } from "../../support/kernel-scenes.ts";
 import { ballMesh, lumpy, seededRandom } from "../../support/meshes.ts";
 import encodePng from "../../../src/output/image/png.ts";
@@ -45,6 +46,28 @@ const files = {
     Buffer.from("#?RADIANCE\n\n-Y 4 +X 6\n"),
     Uint8Array.from(randomNumbers(2, 4 * 6 * 4, 40, 256), (byte, at) => (at % 4 === 3 ? 126 + (byte % 4) : byte)),
   ]),
+  "puff.grid": encodeGrids([
+    {
+      name: "density",
+      width: 1,
+      size: [10, 10, 10],
+      toVoxels: [9, 0, 0, 4.5, 0, 9, 0, 4.5, 0, 0, 9, 4.5],
+      values: Float32Array.from(randomNumbers(3, 1000, 0, 1)),
+    },
+  ]),
+  ...Object.fromEntries(
+    CAPSULE_FORMS.map((form) => [
+      `${form}.mesh`,
+      encodeMesh({
+        positions: Float32Array.from(helix.flat(), (part) => part / 2),
+        indices: Uint32Array.from(
+          { length: 39 * 3 },
+          (_, at) => Math.floor(at / 3) + Number(at % 3 > 0 && form !== "spheres"),
+        ),
+        capsules: { form, radii: Float32Array.from(randomNumbers(4, 40, 0.03, 0.08)) },
+      }),
+    ]),
+  ),
   "plain.mesh": encodeMesh({ positions: ball.positions, indices: ball.indices }),
   "smooth.mesh": encodeMesh(ball),
   "full.mesh": encodeMesh({
@@ -201,6 +224,13 @@ const scene = (integrator, settings, document) =>
 const whitted = (settings, document) =>
   scene("whitted", settings, { sky: gradient, ambient: 0.08, lights: LAMPS, ...document });
 const path = (settings, document) => scene("path", settings, document);
+const graphOf = (root, node, more = {}) => ({
+  type: "graph",
+  nodes: { node, noise: { type: "noise" } },
+  [root]: "node",
+  ...more,
+});
+const inRow = (objects) => objects.map((object, at) => ({ translate: [2 * at - 2, 1, 1], scale: 1.5, ...object }));
 const fewBalls = [floor("diffuse"), ...grid(4, [{ type: "sphere" }], CLASSIC_MATERIALS.slice(0, 3))];
 
 export const GOLDEN_SCENES = {
@@ -273,6 +303,78 @@ export const GOLDEN_SCENES = {
   "path, denoised": path(
     { denoise: true, shutter: 0.5, width: 70, height: 45 },
     { camera: { ...camera, fov: track(40, 60) }, sky: gradient, lights: AREA_LIGHTS, objects: fewBalls },
+  ),
+  "path, volumes": path(
+    { denoise: true },
+    {
+      sky: gradient,
+      lights: LAMPS,
+      objects: [
+        floor("diffuse"),
+        ...inRow([
+          { type: "box", material: graphOf("volume", { type: "volume-scatter", density: 2, phase: "mie" }) },
+          {
+            type: "box",
+            material: graphOf("volume", { type: "volume-principled", density: "noise", emissionStrength: 0.2 }),
+          },
+          {
+            type: "box",
+            material: graphOf("volume", { type: "volume-principled" }),
+            grids: { files: [{ file: "puff.grid" }] },
+          },
+        ]),
+      ],
+    },
+  ),
+  "path, skin in fog": path(
+    {},
+    {
+      fog: { nodes: { haze: { type: "volume-scatter", density: track(0.02, 0.1) } }, volume: "haze" },
+      lights: LAMPS,
+      objects: [
+        floor("diffuse"),
+        ...inRow(
+          ["random-walk", "burley", "random-walk-skin"].map((subsurfaceMethod) => ({
+            type: "mesh",
+            file: "smooth.mesh",
+            scale: 0.8,
+            material: graphOf("surface", {
+              type: "principled",
+              subsurfaceWeight: 1,
+              subsurfaceScale: 0.3,
+              subsurfaceMethod,
+            }),
+          })),
+        ),
+      ],
+    },
+  ),
+  "path, hair on displaced ground": path(
+    {},
+    {
+      sky: gradient,
+      lights: LAMPS,
+      objects: [
+        {
+          type: "mesh",
+          file: "smooth.mesh",
+          scale: [4, 0.2, 3],
+          dicing: {},
+          material: graphOf(
+            "surface",
+            { type: "diffuse" },
+            { displacement: "noise.color", displacementMethod: "both" },
+          ),
+        },
+        ...inRow(
+          CAPSULE_FORMS.map((form, at) => ({
+            type: "mesh",
+            file: `${form}.mesh`,
+            material: graphOf("surface", { type: ["hair-principled", "hair", "diffuse"][at] }),
+          })),
+        ),
+      ],
+    },
   ),
   // Kernels are specialised, so a scene with one of each thing runs other code than a full one does.
   "whitted, one instance": whitted(
