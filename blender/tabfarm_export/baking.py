@@ -30,8 +30,10 @@ def export(folder):
     recording.play()
     for task in job.afterwards:
         task()
+    recording.volumes.check()
     if not recording.shapes.instances and not recording.volumes.instances:
-        raise ExportError("the scene has no surface that shows in a render")
+        hint = ", and its volumes are empty, so a cache or a file may be missing" if recording.volumes.is_filled else ""
+        raise ExportError(f"the scene has no surface that shows in a render{hint}")
     for source in recording.sources:
         check_object(source, losses.of(source.name))
 

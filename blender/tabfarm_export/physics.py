@@ -25,7 +25,14 @@ def bake_caches(job, last_frame):
         cache.frame_end = max(cache.frame_start, min(cache.frame_end, last_frame))
     if caches:
         report_progress("baking physics")
+        # A fluid has a cache of its own, and this bake would simulate it for the whole scene as well.
+        fluids = [each for obj in bpy.data.objects for each in obj.modifiers if each.type == "FLUID"]
+        domains = [each for each in fluids if each.fluid_type == "DOMAIN" and each.show_viewport]
+        for domain in domains:
+            domain.show_viewport = False
         bpy.ops.ptcache.bake_all(bake=True)
+        for domain in domains:
+            domain.show_viewport = True
 
 
 def simulate(job):

@@ -1,6 +1,8 @@
 """Adaptive subdivision. Blender makes the surface smooth, and Tabfarm dices that for true displacement."""
 import math
 
+import bpy
+
 # A Catmull-Clark surface gets as many levels as stay within these.
 MAX_LEVELS, MAX_FACES = 5, 100_000
 
@@ -16,10 +18,14 @@ def adaptive_modifier(obj, scene):
 
 
 def refine_adaptive_surfaces(scene, objects):
-    for obj in objects:
-        if modifier := adaptive_modifier(obj, scene):
-            levels = int(math.log(MAX_FACES / max(1, len(obj.data.polygons)), 4))
-            modifier.render_levels = max(1, min(MAX_LEVELS, scene.cycles.max_subdivisions, levels))
+    modifiers = {obj: modifier for obj in objects if (modifier := adaptive_modifier(obj, scene))}
+    # The viewport then shows the faces that go into each.
+    for modifier in modifiers.values():
+        modifier.show_viewport = False
+    for obj, modifier in modifiers.items():
+        faces = len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons)
+        levels = int(math.log(MAX_FACES / max(1, faces), 4))
+        modifier.render_levels = max(1, min(MAX_LEVELS, scene.cycles.max_subdivisions, levels))
 
 
 def dicing_of(obj, scene):

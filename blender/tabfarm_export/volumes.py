@@ -58,6 +58,8 @@ class Volumes:
     def __init__(self, job, meshes):
         """It shares what `meshes` knows of materials and of the frame."""
         self.job, self.meshes, self.instances, self.static = job, meshes, {}, {}
+        # Whether each object has had any voxels.
+        self.is_filled = {}
 
     def add(self, frame, key, instance):
         obj, source, meshes = instance.object, instance.object.original, self.meshes
@@ -66,6 +68,7 @@ class Volumes:
         if which not in known:
             known[which] = self.read(obj, source, material)
         blob, corners = known[which]
+        self.is_filled[source] = self.is_filled.get(source) or bool(corners)
         if not corners:
             return
         if (key, material) not in self.instances:
@@ -101,6 +104,10 @@ class Volumes:
             grids = []
         corners = [corner for grid in grids for corner in grid.corners()]
         return corners and self.job.add_blob(grid_file(grids)), corners
+
+    def check(self):
+        for source in (source for source, is_filled in self.is_filled.items() if not is_filled):
+            self.job.losses.of(source.name)("its volume is empty, so its cache or its file may be missing", MISSING)
 
     def write(self, glb, frame_count, material_index):
         for instance in self.instances.values():
