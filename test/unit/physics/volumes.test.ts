@@ -40,7 +40,7 @@ describe("Beer's law", () => {
   test.each([
     ["even", filled(absorbing(0.7))],
     ["marched", uneven(absorbing(0.7))],
-  ])("holds through an %s medium", async (_, material) => {
+  ])("holds through a medium that is %s", async (_, material) => {
     expectEstimate(await downZ({ sky: 1, objects: [slab(-1, 1, material)] }), Math.exp(-1.4));
   });
 
@@ -95,7 +95,7 @@ describe("Beer's law", () => {
 test.each([
   ["even", filled],
   ["marched", uneven],
-])("an %s medium that emits saturates", async (_, material) => {
+])("a medium that is %s and emits saturates", async (_, material) => {
   const glowing = { type: "volume-principled", color: 0, density: 2, emissionStrength: 3 };
   expectEstimate(await downZ({ objects: [slab(0, 1, material(glowing))] }), (3 / 2) * (1 - Math.exp(-2)));
 });

@@ -1,8 +1,8 @@
 """Volumes: even and uneven, inside objects and around them."""
 import bpy
 from bsdfs import BLUE, GOLD, WHITE, even_sky, panel
-from graphs import matte, node, paint
-from lamps import lamp
+from graphs import half_clear, matte, node, paint
+from lamps import lamp, output
 
 
 def fill(build, owner=None):
@@ -76,6 +76,18 @@ def in_glass(scene):
         fill(shader)
 
 
+def over_clear_film(scene):
+    """One is hidden from shadows by Light Path, one by its visibility, and one lies inside a half-clear surface."""
+    def unless_shadow(tree):
+        return node(tree, "Math", {0: 2, 1: output(tree, "LightPath", "Is Camera Ray")}, operation="MULTIPLY")
+    cubes(volume("Principled", Density=unless_shadow), volume("Absorption", Color=BLUE, Density=2))(scene)
+    bpy.context.object.visible_shadow = False
+    bpy.ops.mesh.primitive_cube_add(size=1.4, location=(1.9, 0, 0.5))
+    paint(half_clear)
+    fill(volume("Scatter", Density=2))
+    scene.objects["Plane"].scale, scene.render.film_transparent = (0.5, 0.1, 1), True
+
+
 def scenes():
     yield "absorption, scattering and emission", cubes(
         volume("Absorption", Color=BLUE, Density=2),
@@ -104,3 +116,4 @@ def scenes():
     yield "lamps in the world's fog", shafts
     yield "volumes overlap around the camera", overlapping
     yield "volumes in glass", in_glass
+    yield "volumes over a clear film", over_clear_film
