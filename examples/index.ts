@@ -38,6 +38,7 @@ export const EXAMPLES: Example[] = [
     "Lotus",
     "Stained glass and gold on a pond, path traced in a loop. For 1080p, choose Final and invite friends.",
   ),
+  example(["hall.json"], "Morning in the hall", "Sun shafts in dusty air, on procedural stone, marble and jade."),
   example(["backward-tracer.json"], "Three spheres", "The classic backward tracer's scene, set in motion."),
   example(["stage.json", "agate.jpg"], "Glass on stage", "Refraction, a texture and sweeping spot lights."),
   example(["ripple.json"], "Ripple", "A wave runs through 397 glossy beads."),
