@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { zipSync } from "fflate";
 import type { Plugin } from "vite";
 
@@ -11,7 +11,9 @@ const MODIFIED = new Date(2000, 0);
 
 /** The add-on as Blender installs it, which from 4.2 on is as an extension. */
 export function addonZip(): Uint8Array {
-  const names = readdirSync(FOLDER).filter((name) => /\.(py|toml)$/.test(name));
+  const names = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
+    .map((name) => name.replaceAll(sep, "/"))
+    .filter((name) => /\.(py|toml)$/.test(name));
   const files = names.sort().map((name) => [`${PACKAGE}/${name}`, readFileSync(join(FOLDER, name))] as const);
   return zipSync(Object.fromEntries(files), { mtime: MODIFIED });
 }

@@ -9,8 +9,8 @@ from .physics import simulate
 from .proof import Proof
 from .recording import Recording
 from .settings import Settings
+from .shading.world import World
 from .view import View
-from .world import World
 
 EXTRAS_VERSION = 2
 

@@ -3,8 +3,8 @@ import json
 
 import bpy
 
-from .images import Images
 from .losses import Losses
+from .shading.images import Images
 from .timeline import frames_to_export
 
 

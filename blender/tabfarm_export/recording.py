@@ -4,14 +4,14 @@ levels, instances, and the result of every constraint, driver and simulation.
 """
 import bpy
 
-from .hair import Hair
-from .lamps import Lamps
+from .geometry.hair import Hair
+from .geometry.meshes import Meshes
+from .geometry.volumes import Volumes, is_volume
 from .launch import report_progress
 from .losses import MISSING, UNDRAWN_TYPES
-from .materials import Materials
-from .meshes import Meshes
 from .optics import Cameras
-from .volumes import Volumes, is_volume
+from .shading.lamps import Lamps
+from .shading.materials import Materials
 
 
 class Recording:

@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path.append(str(HERE / "../../../blender"))
 from tabfarm_export import baking  # noqa: E402
-from tabfarm_export.snapshots import COMMON_PROPERTIES, INLINED_NODES, PLAIN_PROPERTIES, plain  # noqa: E402
+from tabfarm_export.shading.snapshots import COMMON_PROPERTIES, INLINED_NODES, PLAIN_PROPERTIES, plain  # noqa: E402
 
 
 def new_material(name, kind, picture):

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { FILE_LIMITS, OpenSceneError, overLimit } from "../../../formats/index.ts";
 import { parseFrameList } from "../../../scene/frame-list.ts";
 import { LIMITS } from "../../../scene/index.ts";
@@ -11,7 +11,7 @@ import { causeOf, printable } from "../messages.ts";
 import type { CallContext } from "../reporter.ts";
 import { findBlender } from "./find-blender.ts";
 
-const EXPORTER = import.meta.glob<string>("../../../../blender/tabfarm_export/*.py", {
+const EXPORTER = import.meta.glob<string>("../../../../blender/tabfarm_export/**/*.py", {
   query: "?raw",
   import: "default",
   eager: true,
@@ -44,8 +44,11 @@ function framesIn(list: string): number[] {
 }
 
 async function prepare(folder: string, { proof = true, frames, fps, shutter }: BlendOptions): Promise<void> {
-  await mkdir(join(folder, PACKAGE));
-  for (const [path, text] of Object.entries(EXPORTER)) await writeFile(join(folder, PACKAGE, basename(path)), text);
+  for (const [source, text] of Object.entries(EXPORTER)) {
+    const path = join(folder, source.slice(source.indexOf(PACKAGE)));
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+  }
   const request = { proof, frames: frames === undefined ? undefined : framesIn(String(frames)), fps, shutter };
   await writeFile(join(folder, "request.json"), JSON.stringify(request));
 }

@@ -3,10 +3,10 @@ import math
 
 import bpy
 
+from ..launch import report_progress
+from ..tracks import Fields
 from .graphs import Graph
 from .lamps import RAYS, is_dark
-from .launch import report_progress
-from .tracks import Fields
 
 PANORAMA_WIDTH, PANORAMA_SAMPLES = 1024, 4
 OWN = "extras/tabfarm/world"

@@ -4,18 +4,18 @@ import hashlib
 import bpy
 import numpy
 
+from ..launch import ExportError
+from ..losses import SLIGHT
+from ..settings import overridden, visibility_of
+from ..shading.needs import Needs
+from ..tracks import Track
 from . import rigs
 from .arrays import read
 from .instances import Instance
-from .launch import ExportError
 from .layers import DERIVED, rows, stored_layer, texture_space
-from .losses import SLIGHT
-from .needs import Needs
 from .object_attributes import ObjectAttributes
 from .primitives import MeshWriter
-from .settings import overridden, visibility_of
 from .subdivision import dicing_of, refine_adaptive_surfaces
-from .tracks import Track
 
 # The largest error in a vertex's position, as a fraction of its mesh's size.
 TOLERANCE = 0.0005

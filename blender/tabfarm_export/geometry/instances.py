@@ -1,5 +1,5 @@
 """An object over time: where it is, when it shows, and what its materials read of it."""
-from .tracks import Fields, Track
+from ..tracks import Fields, Track
 
 
 class Instance:

@@ -6,7 +6,7 @@ import bpy
 import numpy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .glb import Y_UP
+from ..glb import Y_UP
 from .layers import texture_space
 
 CELLS, SIDE, MAX_SAMPLE = 8, 9, 0xFFFF

@@ -1,13 +1,13 @@
 """Volume objects and gas domains. Each becomes a box around all of its grids, and a grid file for each frame."""
 import numpy
 
+from ..losses import MISSING
+from ..settings import visibility_of
+from ..tracks import Track
 from .grids import gas_grids, grid_file, openvdb, volume_grids
 from .instances import Instance
 from .layers import texture_space
-from .losses import MISSING
 from .primitives import add_integers, add_positions, y_up
-from .settings import visibility_of
-from .tracks import Track
 
 # A corner's number has a bit for each axis.
 BOX_FACES = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]

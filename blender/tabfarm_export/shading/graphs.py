@@ -1,8 +1,8 @@
 """The nodes of a material, a lamp or a world over time."""
+from ..tracks import Fields, Track
 from .node_losses import check_snapshot
 from .readers import READERS
 from .snapshots import Snapshot
-from .tracks import Fields, Track
 
 MAX_VARIANTS = 16
 

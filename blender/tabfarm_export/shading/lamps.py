@@ -3,10 +3,10 @@ import math
 
 import bpy
 
+from ..optics import EPSILON, Aimed
+from ..settings import visibility_of
 from .graphs import Graph
 from .nodes import output_of
-from .optics import EPSILON, Aimed
-from .settings import visibility_of
 
 LUMENS_PER_WATT = 683
 # The radiant intensity of a one-watt area lamp along its normal. Blender 4 corrected it.

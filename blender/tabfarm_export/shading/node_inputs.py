@@ -1,5 +1,5 @@
 """What input nodes read from elsewhere in the scene. Each function gives keys of the node in Tabfarm's graph."""
-from .object_attributes import property_of
+from ..geometry.object_attributes import property_of
 
 
 def read_coordinates(node, _job):

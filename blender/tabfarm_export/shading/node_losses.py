@@ -1,5 +1,5 @@
 """The nodes that Tabfarm leaves out, or draws only roughly."""
-from .losses import CHANGED, MISSING, SLIGHT
+from ..losses import CHANGED, MISSING, SLIGHT
 from .nodes import displacement_method
 
 # An input that one of these feeds keeps its own value.

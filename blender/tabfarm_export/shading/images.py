@@ -5,9 +5,9 @@ from pathlib import Path
 
 import bpy
 
+from ..launch import report_progress
+from ..losses import MISSING, SLIGHT
 from . import image_files
-from .launch import report_progress
-from .losses import MISSING, SLIGHT
 
 REC_709 = "Linear Rec.709"
 # Blender 3 calls linear Rec. 709 "Linear".

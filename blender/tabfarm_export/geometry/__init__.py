@@ -1,0 +1,1 @@
+"""Meshes, hair and volumes, and the attributes that shaders read of them."""
