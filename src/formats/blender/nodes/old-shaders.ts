@@ -45,7 +45,7 @@ export const principled: NodeConverter = (source) => {
     baseColor,
     // The old weight scaled the radius, and any weight at all replaced the diffuse base.
     subsurfaceWeight: subsurfaceWeight === 0 ? 0 : 1,
-    subsurfaceScale: subsurfaceWeight,
+    subsurfaceScale: subsurfaceWeight === 0 ? undefined : subsurfaceWeight,
     subsurfaceMethod: methodOf(source, "subsurface_method"),
     specularIorLevel: input("Specular", "float"),
     // A metal took its colour whatever the tint.
