@@ -1,6 +1,6 @@
 // Evaluates and samples materials, outside any path, at a surface whose front faces +Y.
 import { NO_SAMPLE } from "../../worker/kernel/base/bsdf.ts";
-import { and, gt, lt, mul, neg, select, uint, unit, ZERO } from "../../worker/lanes/index.ts";
+import { and, gt, lt, mul, neg, or, select, uint, unit, ZERO } from "../../worker/lanes/index.ts";
 import { sceneOf } from "./kernel-scenes.ts";
 import { rowKernel } from "./row-kernel.ts";
 
@@ -19,8 +19,8 @@ function scatter({ geometry, materials }, [shape, ...row], { minAlpha, visibilit
   }));
   // As in a path, a direction that leaves by the wrong side is lost.
   const next = unit(sample.wi);
-  const cos = mul(next[1], hit.normal[1], select(sample.isTransmission, -1, 1));
-  const isKept = and(gt(cos, 0), lt(cos, 2));
+  const cos = mul(next[1], hit.normal[1], select(or(sample.isTransmission, sample.subsurface.isWalk), -1, 1));
+  const isKept = and(or(gt(cos, 0), sample.isAnySide), lt(cos, 2));
   return [...value, pdf, ...select(isKept, next, ZERO), ...select(isKept, sample.weight, ZERO), sample.pdf, 0];
 }
 
