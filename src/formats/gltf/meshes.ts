@@ -1,5 +1,6 @@
 // Turns a glTF primitive into a mesh file.
-import { MAX_ATTRIBUTE_NAME_BYTES, MAX_ATTRIBUTES, type CapsuleForm, type Mesh } from "../../scene/geometry/mesh.ts";
+import { MAX_ATTRIBUTES, type CapsuleForm, type Mesh } from "../../scene/geometry/mesh.ts";
+import { MAX_NAME_BYTES } from "../../scene/geometry/words.ts";
 import { LIMITS } from "../../scene/index.ts";
 import { pastLimit } from "../limits.ts";
 import { areFinite, pickRows } from "../model/vertices.ts";
@@ -107,8 +108,7 @@ class PrimitiveReader {
     return keys.map((key) => {
       const name = key.slice(1);
       const { length } = new TextEncoder().encode(name);
-      if (length > MAX_ATTRIBUTE_NAME_BYTES)
-        throw this.error(pastLimit(length, MAX_ATTRIBUTE_NAME_BYTES, "bytes in an attribute's name"));
+      if (length > MAX_NAME_BYTES) throw this.error(pastLimit(length, MAX_NAME_BYTES, "bytes in an attribute's name"));
       const index = this.primitive.attributes[key];
       this.accessors.expect(index, key, ["SCALAR", "VEC2", "VEC3", "VEC4"], this.count);
       return {

@@ -6,7 +6,7 @@
 // UTF-8 padded to whole words, and its values. Version 3 then has its place in `CAPSULE_FORMS`, and a radius for each
 // vertex. A mesh is written as the lowest version that can hold it.
 import { LIMITS } from "../limits.ts";
-import { joinWords, MAX_NAME_BYTES, textOf, wordReader, wordsOfText } from "./words.ts";
+import { joinWords, textOf, wordReader, wordsOfText } from "./words.ts";
 
 /** Floats per vertex. A tangent's fourth is its handedness. Colours are linear, with alpha. */
 const WIDTHS = { positions: 3, normals: 3, tangents: 4, uv0: 2, uv1: 2, colors: 4 };
@@ -40,7 +40,6 @@ export interface Mesh extends Arrays<typeof WIDTHS> {
 
 /** Of one mesh, or of one object. */
 export const MAX_ATTRIBUTES = 64;
-export const MAX_ATTRIBUTE_NAME_BYTES = MAX_NAME_BYTES;
 
 const MAGIC = 0x534d_4654;
 const HEADER_WORDS = 8;

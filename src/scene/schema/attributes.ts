@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import { MAX_ATTRIBUTE_NAME_BYTES, MAX_ATTRIBUTES } from "../geometry/mesh.ts";
+import { MAX_ATTRIBUTES } from "../geometry/mesh.ts";
+import { MAX_NAME_BYTES } from "../geometry/words.ts";
 import { animated, described, number, oneOf } from "./values.ts";
 
 export const attributeName = v.pipe(
   v.string(),
-  v.maxLength(MAX_ATTRIBUTE_NAME_BYTES, `a name has at most ${MAX_ATTRIBUTE_NAME_BYTES} characters`),
+  v.maxLength(MAX_NAME_BYTES, `a name has at most ${MAX_NAME_BYTES} characters`),
 );
 
 const WIDTH = "must be a number, or a list of two to four";
