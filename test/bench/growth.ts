@@ -1,23 +1,13 @@
-// How time and memory grow with the scene.
+// How time grows with the scene.
 import { ok } from "node:assert";
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { encodeMesh } from "../../src/scene/geometry/mesh.ts";
 import { FAR } from "../../worker/kernel/base/ray.ts";
-import { ballMesh, lumpy, seededRandom } from "../support/meshes.ts";
+import { seededRandom } from "../support/meshes.ts";
 import { rayCaster } from "../support/row-kernel.ts";
 import { bestOfRounds } from "./measure.ts";
-import { OUTPUT } from "./output.ts";
 import { raysAmong } from "./random-rays.ts";
 import { atMost } from "./report.ts";
-import { meshScene } from "./scenes.ts";
-
-function lumpyBall(triangles) {
-  const rings = Math.round(Math.sqrt(triangles / 4));
-  return ballMesh(2 * rings, rings, lumpy);
-}
+import { lumpyBall, meshScene } from "./scenes.ts";
 
 /** Balls of 1,000 triangles in a cube, which they fill by the same share whatever their number. */
 function swarm(count) {
@@ -44,21 +34,7 @@ async function benchTenfold(what, count, sceneWith) {
   );
 }
 
-function benchMemory() {
-  const file = join(OUTPUT, "million.mesh");
-  writeFileSync(file, encodeMesh(lumpyBall(1e6)));
-  const probe = fileURLToPath(new URL("memory-probe.ts", import.meta.url));
-  const printed = execFileSync(process.execPath, ["--expose-gc", "--import", "tsx", probe, file], { encoding: "utf8" });
-  const [held, peak, declared] = JSON.parse(printed).map((bytes) => Math.round(bytes / 1e6));
-  console.log(
-    `a million triangles: ${peak} MB at the peak ${atMost(peak, 150, " MB")}. ` +
-      `${held} MB once loaded; the job declares ${declared} MB.`,
-  );
-  ok(peak <= declared, `The job declares ${declared} MB, and took ${peak} MB.`);
-}
-
 export async function benchGrowth() {
   await benchTenfold("triangles", 100_000, (count) => meshScene(encodeMesh(lumpyBall(count))));
   await benchTenfold("instances", 1000, swarm);
-  benchMemory();
 }

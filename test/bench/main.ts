@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { benchBaking } from "./baking.ts";
 import { benchDenoiser, benchShimmer } from "./denoise.ts";
 import { benchGrowth } from "./growth.ts";
+import { benchMemory } from "./memory.ts";
 import { TUNED_MODELS } from "./models.ts";
 import { benchAnalytic, benchModels, benchScaling, benchWhitted } from "./peers.ts";
 import { benchRays } from "./rays.ts";
@@ -34,6 +35,7 @@ const GROUPS = {
     await benchShimmer();
   },
   growth: benchGrowth,
+  memory: benchMemory,
   stages: async () => (await import("./stages.ts")).benchStages(),
   journeys: async () => (await import("./journeys.ts")).benchJourneys(),
   pages: async () => (await import("./page-journeys.ts")).benchPageJourneys(),

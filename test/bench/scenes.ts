@@ -1,5 +1,6 @@
 import encodePng from "../../src/output/image/png.ts";
 import { validateScene } from "../../src/scene/index.ts";
+import { ballMesh, lumpy } from "../support/meshes.ts";
 
 export const scene = (document, files = {}) => ({
   document: validateScene({ version: 1, ...document }),
@@ -102,6 +103,11 @@ export function cornellBox() {
       { type: "sphere", scale: 0.2, translate: [-0.3, -0.8, 0.55], material: matte([0.2, 0.3, 0.7]) },
     ],
   });
+}
+
+export function lumpyBall(triangles) {
+  const rings = Math.round(Math.sqrt(triangles / 4));
+  return ballMesh(2 * rings, rings, lumpy);
 }
 
 /** One mesh file, shown once for each placement. */
