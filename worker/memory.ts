@@ -5,7 +5,7 @@ import { fileUses, type Scene } from "../src/scene/index.ts";
 import { staticPose } from "../src/scene/pose.ts";
 import { openDrawings, openEach } from "./kernel/data/assets.ts";
 import { PosedScene } from "./kernel/data/posed-scene.ts";
-import { dicedTriangles } from "./kernel/displacement/index.ts";
+import { dicedTriangles } from "./kernel/displacement/dicing-plan.ts";
 import { capacityFor } from "./kernel/drawings/store.ts";
 import { isDisplaced } from "./kernel/materials/index.ts";
 import { batchesOf, type MeshOf } from "./kernel/meshes/batches.ts";

@@ -1,8 +1,7 @@
 import { poseAt, staticPose } from "../../src/scene/pose.ts";
 import { openAssets } from "../../worker/kernel/data/assets.ts";
 import { SceneData } from "../../worker/kernel/data/scene-data.ts";
-import { Drawings } from "../../worker/kernel/drawings/index.ts";
-import { makeWorld } from "../../worker/kernel/world.ts";
+import { loadOptionalCode, makeWorld } from "../../worker/kernel/world.ts";
 import { floatsIn, loadField, record, repeat, storeFloat, uint } from "../../worker/lanes/index.ts";
 import { compile, IS_ON_GPU } from "./backend.ts";
 
@@ -15,7 +14,7 @@ const ROWS_PER_CALL = 4096;
  */
 export async function rowKernel(scene, inWidth, outWidth, body) {
   const data = new SceneData(staticPose(scene.document));
-  const world = makeWorld(data, await openAssets(scene), Drawings);
+  const world = makeWorld(data, await openAssets(scene), await loadOptionalCode(data.staticScene));
   const input = { space: "read", name: "input", words: ROWS_PER_CALL * inWidth };
   const output = { space: "write", name: "output", words: ROWS_PER_CALL * outWidth };
   const program = record((lane) =>

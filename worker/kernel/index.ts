@@ -12,7 +12,7 @@ import { Film, type FilmOptions } from "./film/film.ts";
 import { renderPaths } from "./integrators/path-regeneration.ts";
 import { renderWhitted } from "./integrators/whitted.ts";
 import { isDisplaced } from "./materials/index.ts";
-import { makeWorld, type World } from "./world.ts";
+import { loadOptionalCode, makeWorld, type World } from "./world.ts";
 
 /** A scene's program, for any back end, and the means to fill its buffers. */
 export interface Kernel {
@@ -55,8 +55,7 @@ export async function recordKernel(
 ): Promise<Kernel> {
   const data = new SceneData(pose);
   const assets = await withDisplacement(await openAssets(scene), scene, data.staticScene);
-  const drawn = data.staticScene.drawings.length > 0 ? await import("./drawings/index.ts") : undefined;
-  const world = makeWorld(data, assets, drawn?.Drawings);
+  const world = makeWorld(data, assets, await loadOptionalCode(data.staticScene));
   const film = new Film(data.settings, options, await viewIn(data, scene, options));
   const program = record((invocation) => {
     world.observer = makeObserver?.(world, uint.toFloat(invocation));

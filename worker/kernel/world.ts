@@ -7,15 +7,16 @@ import type { Assets } from "./data/assets.ts";
 import type { PosedScene } from "./data/posed-scene.ts";
 import type { SceneData } from "./data/scene-data.ts";
 import type { Drawings } from "./drawings/index.ts";
-import { ObjectTables } from "./graph/points/object-tables.ts";
+import { objectsOf, ObjectTables } from "./graph/points/object-tables.ts";
 import { DeltaLights, deltaLightsOf, lightRayFamily } from "./lights/delta.ts";
 import { Environment } from "./lights/environment.ts";
 import { Lamps } from "./lights/lamps/index.ts";
 import { panoramaOf } from "./lights/panorama.ts";
 import { GraphSky } from "./lights/sky/graph-sky.ts";
+import { hasVolume } from "./materials/index.ts";
 import { Materials } from "./materials/materials.ts";
 import { ImageStore } from "./textures/image-store.ts";
-import { volumesOf, type Volumes } from "./volumes/index.ts";
+import type { Volumes, volumesOf } from "./volumes/index.ts";
 
 /** The parts of a scene that every integrator shares. */
 export interface World {
@@ -38,10 +39,24 @@ const familiesOf = (posed: PosedScene): RayFamily[] =>
     ? []
     : [...deltaLightsOf(posed).map(lightRayFamily), cameraRayFamily(posed)];
 
-/** `DrawingsClass` is needed only if the scene has drawings, so that other scenes need not load it. */
-export function makeWorld(data: SceneData, assets: Assets, DrawingsClass?: typeof Drawings): World {
+/** The code that only some scenes need. Loading it on demand keeps a volunteer's download small. */
+export interface OptionalCode {
+  Drawings?: typeof Drawings;
+  volumesOf?: typeof volumesOf;
+}
+
+export async function loadOptionalCode(posed: PosedScene): Promise<OptionalCode> {
+  const { settings, fog } = posed.pose;
+  const hasVolumes = settings.integrator === "path" && (!!fog || objectsOf(posed).some(hasVolume));
+  return {
+    Drawings: posed.drawings.length > 0 ? (await import("./drawings/index.ts")).Drawings : undefined,
+    volumesOf: hasVolumes ? (await import("./volumes/index.ts")).volumesOf : undefined,
+  };
+}
+
+export function makeWorld(data: SceneData, assets: Assets, code: OptionalCode): World {
   const images = new ImageStore(data, assets.images, assets.mipmapped);
-  const drawings = data.staticScene.drawings.length > 0 ? new DrawingsClass!(data, assets.drawings, images) : undefined;
+  const drawings = data.staticScene.drawings.length > 0 ? new code.Drawings!(data, assets.drawings, images) : undefined;
   const geometry = new Geometry(data, familiesOf, assets.meshOf, drawings);
   const camera = makeCamera(data);
   const panorama = panoramaOf(data.staticScene.pose);
@@ -52,7 +67,7 @@ export function makeWorld(data: SceneData, assets: Assets, DrawingsClass?: typeo
     geometry,
     objects,
     materials: new Materials(data, geometry, camera, images, objects),
-    volumes: volumesOf(data, geometry, assets, { images, objects }),
+    volumes: code.volumesOf?.(data, geometry, assets, { images, objects }),
     deltaLights: new DeltaLights(data),
     lamps: new Lamps(data, images),
     environment:

@@ -44,7 +44,7 @@ export class Probe {
     this.document = document;
     const data = new SceneData(staticPose(document));
     this.data = data;
-    const { geometry } = makeWorld(data, openGeometry(scene), Drawings);
+    const { geometry } = makeWorld(data, openGeometry(scene), { Drawings });
     const program = record((invocation) =>
       when(uint.eq(invocation, 0), () => {
         const [origin, direction] = [0, 3].map((start) => vec3((axis) => loadFloat(BUFFER, start + axis)));

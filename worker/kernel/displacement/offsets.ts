@@ -1,11 +1,10 @@
-// Runs materials' displacement graphs at the vertices of meshes, in a kernel of its own. That kernel runs on the CPU
-// whatever the back end, so every machine gets the same surface.
+// Runs materials' displacement graphs at the vertices of meshes, in a host kernel.
 import type { Mesh } from "../../../src/scene/geometry/mesh.ts";
-import { floatsIn, loadField, loadUint, loadUintField, not, record, repeat } from "../../lanes/index.ts";
-import { select, storeFloat, sub, uint, vec3, ZERO, zeroIfNaN } from "../../lanes/index.ts";
+import { loadField, loadUint, loadUintField, not } from "../../lanes/index.ts";
+import { select, sub, uint, vec3, ZERO, zeroIfNaN } from "../../lanes/index.ts";
 import type { Buffer, Float, Uint, Vec3 } from "../../lanes/index.ts";
-import { compileToWasm } from "../../lanes/wasm/index.ts";
 import { toGraphSpace, toSceneSpace, type AttributeValue, type GraphPoint } from "../base/graph-point.ts";
+import { recordHostKernel } from "../data/host-kernel.ts";
 import { lookupTablesOf } from "../data/lookup-tables.ts";
 import type { SceneData } from "../data/scene-data.ts";
 import type { Entry } from "../data/table.ts";
@@ -19,14 +18,10 @@ import { directionFromWorld, normalToWorld, pointToWorld } from "../graph/spaces
 import { layoutOf, NORMAL_AT, offsetIn, unpackNormal, writeVertices, type Attribute } from "../meshes/vertices.ts";
 import type { Images } from "../base/texture.ts";
 
-const REGISTERS_OF_RAYS = 2;
-const LANES = 8;
-/** An engine switches to optimised code only between calls, so each is short. */
 const VERTICES_PER_CALL = 256;
 
 const AT = { object: 0, stride: 1, offsets: 2, words: 3 };
 const REQUEST: Buffer = { space: "read", name: "request", words: AT.words };
-const RESULTS: Buffer = { space: "write", name: "results", words: 3 * VERTICES_PER_CALL };
 
 /** A vertex, stored as `meshes/vertices.ts` lays it out, as a graph sees it. */
 function vertexPoint(data: SceneData, objects: ObjectTables, object: Entry, vertices: Buffer, at: Uint): GraphPoint {
@@ -84,17 +79,15 @@ export function offsetsOf(
     const inWorld = new GraphEvaluator(source, point).root("displacement");
     return { ...(zeroIfNaN(toSceneSpace(directionFromWorld(point.objectSpace, inWorld))) as object) };
   });
-  const program = record((lane) =>
-    repeat(VERTICES_PER_CALL / LANES, (turn) => {
-      const slot = uint.add(lane, uint.mul(turn, LANES));
-      const object = { index: loadUint(REQUEST, AT.object), among: [...meshes.keys()] };
-      const at = uint.toFloat(uint.mul(slot, loadUint(REQUEST, AT.stride)));
-      const offset = offsetAt(object, { object: uint.toFloat(object.index), at });
-      for (const axis of [0, 1, 2]) storeFloat(RESULTS, uint.mul(slot, 3), offset[axis], axis);
-    }),
-  );
-  const { words, run } = compileToWasm(program, [REQUEST, RESULTS, vertices, ...data.buffers], REGISTERS_OF_RAYS);
-  data.write(data.staticScene.pose, words);
+  const layout = { itemsPerCall: VERTICES_PER_CALL, width: 3, buffers: [REQUEST, vertices] };
+  const compile = recordHostKernel(data, layout, (_, slot) => {
+    const object = { index: loadUint(REQUEST, AT.object), among: [...meshes.keys()] };
+    const at = uint.toFloat(uint.mul(slot, loadUint(REQUEST, AT.stride)));
+    const offset = offsetAt(object, { object: uint.toFloat(object.index), at });
+    return vec3((axis) => offset[axis]);
+  });
+  const kernel = compile();
+  kernel.pose(data.staticScene.pose);
 
   function measure(object: number, mesh: Mesh): Float32Array {
     const { stride, offsets } = layoutOf(mesh);
@@ -102,12 +95,10 @@ export function offsetsOf(
     const stored = new Uint32Array(count * stride);
     const result = new Float32Array(3 * count);
     writeVertices(stored, 0, mesh, mesh);
-    words(REQUEST).set([object, stride, offsets]);
-    for (let first = 0; first < count; first += VERTICES_PER_CALL) {
-      words(vertices).set(stored.subarray(first * stride, (first + VERTICES_PER_CALL) * stride));
-      run();
-      result.set(floatsIn(words(RESULTS)).subarray(0, 3 * (count - first)), 3 * first);
-    }
+    kernel.words(REQUEST).set([object, stride, offsets]);
+    kernel.fill(result, 0, (first) =>
+      kernel.words(vertices).set(stored.subarray(first * stride, (first + VERTICES_PER_CALL) * stride)),
+    );
     return result;
   }
   return new Map([...meshes].map(([object, mesh]) => [object, measure(object, mesh)]));

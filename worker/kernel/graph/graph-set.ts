@@ -42,18 +42,20 @@ export class GraphSet {
   private readonly host: NodeHost;
   private readonly storedTables = new Map<string | Float32Array, number>();
 
+  /** Owners share code only if `groupOf` gives the same for them. */
   constructor(
     readonly data: SceneData,
     graphsOf: GraphsOf,
     host: Omit<NodeHost, "tabulator">,
     private readonly constants: Constants,
+    groupOf: (owner: number) => string = () => "",
   ) {
     this.host = { ...host, tabulator };
     const cached = memoized(graphsOf);
     this.graphsOf = (posed) => cached(posed, 0);
     const groups = new Map<string, { shape: number; members: Member[]; owners: number[] }>();
     const placeOf = memoized((graph: Graph, owner) => {
-      const key = shapeOf(graph);
+      const key = groupOf(owner) + shapeOf(graph);
       if (!groups.has(key)) groups.set(key, { shape: groups.size, members: [], owners: [] });
       const group = groups.get(key)!;
       const names = usedNodes(graph);

@@ -115,6 +115,9 @@ const PATH_READERS = ["light-path", "bevel"];
 export const readsPath = ({ nodes }: Graph): boolean =>
   Object.values(nodes).some(({ type }) => PATH_READERS.includes(type));
 
+export const hasVolume = ({ material }: { material?: Material }): boolean =>
+  material?.type === "graph" && material.volume !== undefined;
+
 /** Whether it moves the vertices of a mesh. */
 export const isDisplaced = (
   material?: Pick<Material, "type"> & Pick<Graph, "displacement"> & { displacementMethod?: string },

@@ -16,12 +16,12 @@ import type { SceneData } from "../data/scene-data.ts";
 import type { Entry, Table } from "../data/table.ts";
 import { objectsOf, ObjectTables } from "../graph/points/object-tables.ts";
 import { uniformAt } from "../graph/points/probes.ts";
-import { isHiddenFromPath, propertiesOf } from "../materials/index.ts";
+import { hasVolume, isHiddenFromPath, propertiesOf } from "../materials/index.ts";
 import { imageStoreFor } from "../textures/image-store.ts";
 import { Grids } from "./grids.ts";
 import { sampleHomogeneous, transmittanceOver } from "./homogeneous.ts";
 import { marchedTransmittance, sampleMarched } from "./marching.ts";
-import { hasVolume, Media, type MediaSources, type MediumPoint } from "./media.ts";
+import { Media, type MediaSources, type MediumPoint } from "./media.ts";
 import { crossed, emptyStack, holdsMedium, MAX_OVERLAPS, NO_MEDIUM, overMedia, type MediumStack } from "./stack.ts";
 import { StepGrids } from "./step-grids.ts";
 
@@ -209,16 +209,14 @@ export class Volumes {
   }
 }
 
-/** There are none unless the scene has fog, or an object with a volume. */
 export function volumesOf(
   data: SceneData,
   geometry: Geometry,
   assets: Assets,
   shared: Omit<MediaSources, "grids">,
-): Volumes | undefined {
+): Volumes {
   const { staticScene } = data;
   const filled = objectsOf(staticScene).filter(hasVolume);
-  if (data.settings.integrator !== "path" || (filled.length === 0 && !staticScene.pose.fog)) return undefined;
   function sourcesFor(own: SceneData): MediaSources {
     const images = imageStoreFor(own, [...filled.map(({ material }) => material), staticScene.pose.fog], assets.images);
     return { images, objects: new ObjectTables(own, assets), grids: new Grids(own, assets.grids) };

@@ -17,9 +17,9 @@ import { GraphEvaluator, type GraphSource } from "../graph/evaluator.ts";
 import { lampPoint } from "../graph/free-point.ts";
 import { GraphSet } from "../graph/graph-set.ts";
 import { OF_OBJECT } from "../graph/points/attributes.ts";
-import { objectsOf, type ObjectTables, type Placed } from "../graph/points/object-tables.ts";
+import { objectsOf, type ObjectTables } from "../graph/points/object-tables.ts";
 import { pointFromWorld } from "../graph/spaces.ts";
-import { readsPath } from "../materials/index.ts";
+import { hasVolume, readsPath } from "../materials/index.ts";
 import type { Grids } from "./grids.ts";
 
 /** Its vectors are in the scene's space. */
@@ -40,11 +40,6 @@ type GraphInput = MediumPoint & Record<"medium" | "u", Float>;
 
 /** A material's graph without its surface, so that media which differ only there share their code. */
 const volumeOf = memoized(({ nodes, volume }: Graph): Graph => ({ nodes, volume }));
-
-/** The fog has no object, so it must not share code with a material. Its second root gives it a shape of its own. */
-const fogOf = memoized(({ nodes, volume }: Graph): Graph => ({ nodes, volume, surface: volume }));
-
-export const hasVolume = ({ material }: Placed): boolean => material?.type === "graph" && material.volume !== undefined;
 
 function coefficientsOf(shader: Shader, uPhase: Float): Coefficients {
   let sum = { scattering: ZERO, phase: CLEAR_AIR.phase, u: uPhase };
@@ -73,7 +68,9 @@ export class Media {
     this.hasFog = !!data.staticScene.pose.fog;
     this.count = this.owners.length + Number(this.hasFog);
     this.ownerTable = data.table(() => Array.from({ length: this.count }, (_, at) => ({ owner: this.owners[at] })));
-    this.graphs = new GraphSet(data, (posed) => this.graphsIn(posed), sources, lookupTablesOf(data));
+    // The fog has no object, so it cannot share a material's code.
+    const groupOf = (medium: number): string => (medium < this.owners.length ? "object" : "fog");
+    this.graphs = new GraphSet(data, (posed) => this.graphsIn(posed), sources, lookupTablesOf(data), groupOf);
     const coefficients = this.program(CLEAR_AIR, coefficientsOf);
     const extinction = this.program(ZERO, (shader) => coefficientsOf(shader, 0).extinction);
     this.coefficientsAt = coefficients;
@@ -85,7 +82,7 @@ export class Media {
     const { fog } = posed.pose;
     return [
       ...this.owners.map((owner) => volumeOf(objects[owner].material as Graph, 0)),
-      ...(fog ? [fogOf(fog, 0)] : []),
+      ...(fog ? [volumeOf(fog, 0)] : []),
     ];
   }
 

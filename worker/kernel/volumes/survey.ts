@@ -1,25 +1,22 @@
-// Measures the density of objects' media, by running their graphs in a kernel of its own. That kernel runs on the CPU
-// whatever the back end, so every machine takes the same steps.
+// Measures the density of objects' media, by running their graphs in a host kernel.
 import type { Pose } from "../../../src/scene/pose.ts";
-import { abs, add, div, floatsIn, floor, gt, length, loadFloat, max, maxComponent, mul } from "../../lanes/index.ts";
-import { record, repeat, select, storeFloat, sub, uint, variable, vec3 } from "../../lanes/index.ts";
+import { abs, add, div, floatsIn, floor, gt, length, loadUint, max, maxComponent, mul } from "../../lanes/index.ts";
+import { repeat, select, storeFloat, sub, uint, variable, vec3 } from "../../lanes/index.ts";
 import type { Buffer, Float, Uint } from "../../lanes/index.ts";
-import { compileToWasm } from "../../lanes/wasm/index.ts";
 import { toSceneSpace } from "../base/graph-point.ts";
+import { recordHostKernel } from "../data/host-kernel.ts";
 import { SceneData } from "../data/scene-data.ts";
 import type { Entry } from "../data/table.ts";
 import { pointToWorld } from "../graph/spaces.ts";
 import { Media, type MediaSources } from "./media.ts";
 import { SAMPLES_PER_SIDE, stepLengths } from "./step-lengths.ts";
 
-const REGISTERS_OF_RAYS = 2;
-const LANES = 8;
-/** An engine switches to optimised code only between calls, so each is short. Every grid is a multiple of this. */
+/** The smallest grid has this many. */
 const CELLS_PER_CALL = 64;
 
-const REQUEST: Buffer = { space: "read", name: "request", words: 2 };
-const DENSITIES: Buffer = { space: "write", name: "densities", words: CELLS_PER_CALL };
-const LENGTHS: Buffer = { space: "write", name: "lengths", words: 3 * LANES };
+const MEDIUM: Buffer = { space: "read", name: "medium", words: 1 };
+/** The lengths of the medium's box. Each slot has a copy, so that no two lanes write to one word. */
+const LENGTHS: Buffer = { space: "write", name: "lengths", words: 3 * CELLS_PER_CALL };
 
 export interface Surveyor {
   pose(pose: Pose): void;
@@ -56,30 +53,23 @@ export function surveyorOf(
   const data = new SceneData(staticPose);
   const sources = sourcesFor(data);
   const media = new Media(data, sources);
-  const program = record((lane) => {
-    const medium = { index: uint.fromFloat(loadFloat(REQUEST, 0)), among };
+  const layout = { itemsPerCall: CELLS_PER_CALL, width: 1, buffers: [MEDIUM, LENGTHS] };
+  const compile = recordHostKernel(data, layout, (cell, slot) => {
+    const medium = { index: loadUint(MEDIUM, 0), among };
     const object = media.objectOf(medium);
     const { scale } = sources.objects.boxMapping(object);
     const { axes } = sources.objects.space(object);
-    axes.forEach((axis, at) => storeFloat(LENGTHS, uint.mul(lane, 3), div(length(axis), scale[at]), at));
-    repeat(CELLS_PER_CALL / LANES, (turn) => {
-      const slot = uint.add(lane, uint.mul(turn, LANES));
-      const cell = add(loadFloat(REQUEST, 1), uint.toFloat(slot));
-      storeFloat(DENSITIES, slot, recordCell(media, sources, medium, cell, side));
-    });
+    axes.forEach((axis, at) => storeFloat(LENGTHS, uint.mul(slot, 3), div(length(axis), scale[at]), at));
+    return [recordCell(media, sources, medium, uint.toFloat(cell), side)];
   });
-  const { words, run } = compileToWasm(program, [REQUEST, DENSITIES, LENGTHS, ...data.buffers], REGISTERS_OF_RAYS);
-  const [request, results, lengths] = [REQUEST, DENSITIES, LENGTHS].map((buffer) => floatsIn(words(buffer)));
+  const kernel = compile();
   return {
-    pose: (pose) => void data.write(pose, words),
+    pose: (pose) => kernel.pose(pose),
     survey(medium) {
       const densities = new Float32Array(side * side * side);
-      for (let first = 0; first < densities.length; first += CELLS_PER_CALL) {
-        request.set([medium, first]);
-        run();
-        densities.set(results, first);
-      }
-      return stepLengths(densities, side, [...lengths.subarray(0, 3)]);
+      kernel.words(MEDIUM)[0] = medium;
+      kernel.fill(densities);
+      return stepLengths(densities, side, [...floatsIn(kernel.words(LENGTHS)).subarray(0, 3)]);
     },
   };
 }
