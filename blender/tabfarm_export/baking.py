@@ -35,7 +35,7 @@ def export(folder):
         hint = ", and its volumes are empty, so a cache or a file may be missing" if recording.volumes.is_filled else ""
         raise ExportError(f"the scene has no surface that shows in a render{hint}")
     for source in recording.sources:
-        check_object(source, losses.of(source.name))
+        check_object(source, job.view_layer, losses.of(source.name))
 
     report_progress("writing meshes")
     glb = Glb(settings.values["fps"], list(job.frames))

@@ -3,6 +3,7 @@ import json
 
 import bpy
 
+from .linking import Linking
 from .losses import Losses
 from .shading.images import Images
 from .timeline import frames_to_export
@@ -22,7 +23,7 @@ class Job:
         self.blobs = {}
         # What must wait until the frames have been played, such as another render.
         self.afterwards = []
-        self.images = Images(self)
+        self.images, self.linking = Images(self), Linking()
 
     def add_blob(self, data):
         """Puts bytes in the file, and returns the number by which the importer finds them. Equal bytes share one."""

@@ -39,16 +39,13 @@ class Losses:
         return [line for *_, line in sorted(ranked)]
 
 
-def check_object(obj, warn):
+def check_object(obj, layer, warn):
     modifiers = [each for each in obj.modifiers if each.show_render]
     for domain in (each.domain_settings for each in modifiers if each.type == "FLUID" and each.fluid_type == "DOMAIN"):
         if not domain.has_cache_baked_any:
             warn(f"its {domain.domain_type.lower()} is not baked, so it may be missing", MISSING)
-    if obj.type != "LIGHT" and obj.is_shadow_catcher:
-        warn("a shadow catcher is drawn as a plain surface")
-    linking = getattr(obj, "light_linking", None)
-    if linking and any(each and each.all_objects for each in (linking.receiver_collection, linking.blocker_collection)):
-        warn("light linking is ignored")
+    if obj.type != "LIGHT" and obj.is_shadow_catcher and layer.cycles.use_pass_shadow_catcher:
+        warn("its shadows are drawn in the picture, and not in a Shadow Catcher pass")
 
 
 def compositor_of(scene):

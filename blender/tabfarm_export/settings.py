@@ -17,14 +17,17 @@ def overridden(materials, layer):
     return (layer.material_override,) * max(1, len(materials)) if layer.material_override else materials
 
 
-def visibility_of(instance, layer):
-    """None for an object that every ray meets. An instance is also hidden wherever its instancer is."""
-    owner = (instance.parent if instance.is_instance else instance.object).original
+def visibility_of(instance, job):
+    """None for a plain object that every ray meets. An instance is also hidden wherever its instancer is."""
+    layer, owner = job.view_layer, (instance.parent if instance.is_instance else instance.object).original
     seen = {ray: all(getattr(obj, f"visible_{name}") for obj in (instance.object, owner)) for ray, name in RAYS.items()}
     is_holdout = owner.is_holdout or owner.holdout_get(view_layer=layer)
     if not is_holdout and owner.indirect_only_get(view_layer=layer):
         seen["camera"] = False
-    return {**seen, "holdout": is_holdout} if is_holdout or not all(seen.values()) else None
+    more = job.linking.of(instance)
+    if instance.object.is_shadow_catcher or owner.is_shadow_catcher:
+        more["shadowCatcher"] = True
+    return {**seen, "holdout": is_holdout, **more} if is_holdout or more or not all(seen.values()) else None
 
 
 def has_holdouts(layer):

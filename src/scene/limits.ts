@@ -28,6 +28,9 @@ export const LIMITS = {
   /** Summed over a scene's graphs. Those that differ only in their numbers count once. */
   recordedNodes: 32_768,
   lights: 1_024,
+  /** The groups in one list, and the different rules in a scene. Blender allows 64 collections of each kind. */
+  linkGroups: 256,
+  linkRules: 128,
   marks: 256,
   imageSidePixels: 16_384,
   /** Summed over a scene's images. Each takes four bytes in every worker. */

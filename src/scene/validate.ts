@@ -7,6 +7,7 @@ import { frameCount } from "./pose.ts";
 import { sceneDocument, type SceneDocument, type Settings } from "./schema/document.ts";
 import { pathSettings } from "./schema/light-paths.ts";
 import { isLamp } from "./schema/lights.ts";
+import { distinctRules } from "./schema/linking.ts";
 import { MATERIALS_OF } from "./schema/materials.ts";
 import { isRecord } from "./schema/values.ts";
 import { formatJsonPath, graphUses, materialUses, objectsOf, type JsonPath } from "./walk.ts";
@@ -113,6 +114,12 @@ function* errorsInGraphs(document: SceneDocument): Generator<SceneError> {
   }
 }
 
+function* linkingErrors(document: SceneDocument): Generator<SceneError> {
+  const emitters = objectsOf(document).flatMap(({ object }) => object.visibility ?? []);
+  if (distinctRules([...emitters, ...document.lights.filter(isLamp)]).length > LIMITS.linkRules)
+    yield { path: ["lights"], cause: `the limit is ${LIMITS.linkRules} different rules for receivers and blockers` };
+}
+
 function* crossFieldErrors(document: SceneDocument): Generator<SceneError> {
   const { settings, camera, materials } = document;
   if (frameCount(settings) > LIMITS.frames) {
@@ -131,6 +138,7 @@ function* crossFieldErrors(document: SceneDocument): Generator<SceneError> {
   yield* idErrors(document);
   yield* pathOnlyErrors(document);
   yield* flatErrors(document);
+  yield* linkingErrors(document);
   const drawable: readonly string[] = MATERIALS_OF[settings.integrator];
   for (const { path, material } of materialUses(document)) {
     if (typeof material === "string") {

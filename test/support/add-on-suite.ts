@@ -145,7 +145,7 @@ export function testAddOn(blender) {
       "Scene: it has no camera, so Tabfarm will choose a view",
       "Scene: the compositor's effects are left out: Blur",
       "Scene: the sequencer is ignored",
-      "Floor: a shadow catcher is drawn as a plain surface",
+      "Floor: its shadows are drawn in the picture, and not in a Shadow Catcher pass",
       'material "rock": Transparent Shadows is always on',
     ];
     expect(exported.lossy.log).toContain(lost.map((line) => `Warning: ${line}\n`).join(""));

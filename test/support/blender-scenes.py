@@ -252,7 +252,7 @@ def lossy(scene):
     mesh.primitive_cube_add()
     shade(made("Fog"), lambda tree: node(tree, "VolumeScatter"), "Volume")
     bpy.data.objects["Cube"].modifiers.new("Fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
-    bpy.data.objects["Floor"].is_shadow_catcher = True
+    bpy.data.objects["Floor"].is_shadow_catcher = bpy.context.view_layer.cycles.use_pass_shadow_catcher = True
     gone = assign(bpy.data.images.new("gone", 1, 1), source="FILE", filepath=os.path.join(FOLDER, "gone.png"))
     mesh.primitive_plane_add()
     shade(made("Poster"), lambda tree: node(tree, "Emission", Color=assign(node(tree, "TexImage"), image=gone)))

@@ -1,4 +1,5 @@
-import type { Float, Uint } from "../lanes/index.ts";
+import { AOVS, MATTE } from "../kernel/film/aovs.ts";
+import { eq, mul, select, sub, ZERO, type Float, type Uint } from "../lanes/index.ts";
 import { aovMeans } from "../post/means.ts";
 import { encodePixel, type KernelSettings, type PixelFormat } from "../post/pixel-format.ts";
 import type { Patch, Region, Size } from "../regions.ts";
@@ -32,9 +33,12 @@ export function recordPipeline<Kept>(
   deliver: (words: Uint[], index: Uint) => Kept,
 ): Layer<Kept> {
   const denoised = denoise(filter, aovs);
-  const kept = filter.pass((read, index) =>
-    deliver(encodePixel(read(denoised), aovMeans(read(aovs)).coverage, settings, format), index),
-  );
+  const kept = filter.pass((read, index) => {
+    const light = read(denoised);
+    const isMatte = settings.transparent && eq(read(aovs)[AOVS.coverage], MATTE.coverage);
+    const coverage = select(isMatte, sub(1, mul(light[0], 1 / MATTE.albedo)), aovMeans(read(aovs)).coverage);
+    return deliver(encodePixel(select(isMatte, ZERO, light), coverage, settings, format), index);
+  });
   if (filter.margins().get(aovs)! > DENOISER_HALO) throw new Error("The denoiser reads beyond its halo");
   return kept;
 }

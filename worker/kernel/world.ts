@@ -11,6 +11,7 @@ import { objectsOf, ObjectTables } from "./graph/points/object-tables.ts";
 import { DeltaLights, deltaLightsOf, lightRayFamily } from "./lights/delta.ts";
 import { Environment } from "./lights/environment.ts";
 import { Lamps } from "./lights/lamps/index.ts";
+import { Linking } from "./lights/linking.ts";
 import { panoramaOf } from "./lights/panorama.ts";
 import { GraphSky } from "./lights/sky/graph-sky.ts";
 import { hasVolume } from "./materials/index.ts";
@@ -29,6 +30,8 @@ export interface World {
   volumes?: Volumes;
   deltaLights: DeltaLights;
   lamps: Lamps;
+  /** It is here only if the scene has light linking or shadow catchers. */
+  linking?: Linking;
   environment: Sky;
   observer?: Observer;
 }
@@ -70,6 +73,7 @@ export function makeWorld(data: SceneData, assets: Assets, code: OptionalCode): 
     volumes: code.volumesOf?.(data, geometry, assets, { images, objects }),
     deltaLights: new DeltaLights(data),
     lamps: new Lamps(data, images),
+    linking: Linking.of(data),
     environment:
       "nodes" in data.staticScene.pose.sky
         ? new GraphSky(data, images, assets.images)

@@ -155,7 +155,7 @@ class Meshes:
 
     def follow(self, frame, key, instance, topology, pose, bones):
         if (key, topology) not in self.instances:
-            source, visibility = instance.object.original, visibility_of(instance, self.job.view_layer)
+            source, visibility = instance.object.original, visibility_of(instance, self.job)
             dicing = dicing_of(source, self.job.scene)
             self.instances[key, topology] = MeshInstance(source.name, topology, visibility, dicing)
         own = self.instances[key, topology]

@@ -73,7 +73,7 @@ class Volumes:
             return
         if (key, material) not in self.instances:
             needs = meshes.needs.of([material], "object", "property", "instancer")
-            visibility = visibility_of(instance, self.job.view_layer)
+            visibility = visibility_of(instance, self.job)
             self.instances[key, material] = VolumeInstance(source.name, material, needs, visibility)
         own = self.instances[key, material]
         own.add(frame, instance.matrix_world.copy())

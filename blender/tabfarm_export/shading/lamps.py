@@ -3,6 +3,7 @@ import math
 
 import bpy
 
+from ..linking import KINDS
 from ..optics import EPSILON, Aimed
 from ..settings import visibility_of
 from .graphs import Graph
@@ -49,7 +50,14 @@ def shape_of(lamp, scale):
     return {"radius": lamp.shadow_soft_size, "softFalloff": is_soft}, gltf, 1 / (4 * math.pi), area
 
 
-def lamp_fields(instance, layer):
+def links_of(instance, job):
+    """Its keys that cannot move. A lamp is a shadow catcher unless it says otherwise."""
+    seen = visibility_of(instance, job) or {}
+    rules = {kind: seen[kind] for kind in KINDS if kind in seen}
+    return rules if "shadowCatcher" in seen else {**rules, "shadowCatcher": False}
+
+
+def lamp_fields(instance, job):
     """The factors for diffuse and specular light are not here, since they are Eevee's and Cycles ignores them."""
     lamp, matrix = instance.object.data, instance.matrix_world
     scale = [column.length for column in matrix.to_3x3().col]
@@ -58,7 +66,7 @@ def lamp_fields(instance, layer):
     watts = 0 if is_dark(lamp) else lamp.energy * 2 ** getattr(lamp, "exposure", 0)
     intensity = watts * per_watt * LUMENS_PER_WATT * (1 if getattr(lamp, "normalize", True) else area)
     tint = lamp.temperature_color if getattr(lamp, "use_temperature", False) else (1, 1, 1)
-    seen = visibility_of(instance, layer) or dict.fromkeys(RAYS, True)
+    seen = visibility_of(instance, job) or dict.fromkeys(RAYS, True)
     # The camera saw no lamp before Blender 4.
     seen["camera"] &= bpy.app.version >= (4, 0, 0)
     own.update(
@@ -93,19 +101,20 @@ class Lamps:
             self.read.add(graph)
             graph.add(frame, data)
         if key not in self.lamps:
-            self.lamps[key] = Aimed(name), graph
+            self.lamps[key] = Aimed(name), graph, links_of(instance, self.job)
             if frame > 0:
                 self.lamps[key][0].fields.add(frame - 1, OFF)
-        self.lamps[key][0].add(frame, instance.matrix_world, lamp_fields(instance, self.job.view_layer))
+        self.lamps[key][0].add(frame, instance.matrix_world, lamp_fields(instance, self.job))
 
     def end_frame(self, frame):
         self.read.clear()
-        for lamp, _ in self.lamps.values():
+        for lamp, *_ in self.lamps.values():
             if lamp.transform.frames[-1] != frame:
                 lamp.fields.add(frame, OFF)
 
     def write(self, glb):
-        for lamp, graph in self.lamps.values():
+        for lamp, graph, links in self.lamps.values():
             index, node = lamp.write(glb, LIGHTS)
             graph.write(glb, f"{LIGHTS}/{index}/{OWN}/graph")
+            glb.at(f"{LIGHTS}/{index}/{OWN}".split("/")).update(links)
             glb.put(f"nodes/{node}/extensions/KHR_lights_punctual/light", index)

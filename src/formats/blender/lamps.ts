@@ -3,6 +3,7 @@ import * as v from "valibot";
 import type { Graph } from "../../scene/graph.ts";
 import { LIMITS, type LightInput } from "../../scene/index.ts";
 import type { Vector } from "../../scene/maths.ts";
+import { linkRules } from "../../scene/schema/linking.ts";
 import { atLeast, between, positive, vector, whole } from "../../scene/schema/values.ts";
 import { mapAnimated, type Animated } from "../model/animated.ts";
 import type { Extras } from "./extras.ts";
@@ -36,6 +37,8 @@ export const influence = {
 
 const common = {
   ...influence,
+  ...linkRules,
+  shadowCatcher: v.optional(flag),
   negativeIntensity: atLeast(0),
   mis: flag,
   scale: vector,
@@ -71,10 +74,11 @@ function graphOf(extras: Extras): Graph | undefined {
 /** `unit` converts an intensity from glTF's units. A lamp whose power changes sign becomes two. */
 export function importLamp(extras: Extras, emission: Emission, unit: number, coneOf: () => Cone): LightInput[] {
   const own = extras.parse(written);
-  const { visibility, shadow, bounces, mis } = own;
+  const { visibility, shadow, bounces, mis, receivers, blockers, shadowCatcher } = own;
+  const links = { receivers, blockers, shadowCatcher };
   const scale = extras.at("scale").moving(own.scale);
   const aim = { direction: [0, 0, -1] as Vector, up: [0, 1, 0] as Vector, scale };
-  const lamp = { ...emission, ...aim, visibility, shadow, bounces, mis, graph: graphOf(extras.at("graph")) };
+  const lamp = { ...emission, ...aim, ...links, visibility, shadow, bounces, mis, graph: graphOf(extras.at("graph")) };
   function shaped(): LightInput {
     if (own.type === "sun-lamp") return { ...lamp, type: own.type, spread: extras.at("spread").moving(own.spread) };
     const placed = { ...lamp, position: [0, 0, 0] as Vector };

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { graphSchema } from "../graph.ts";
 import { LIMITS } from "../limits.ts";
+import { linkRules } from "./linking.ts";
 import { animated, animatedAmount, animatedColor, animatedDirection, animatedNumber, animatedShare } from "./values.ts";
 import { animatedVector, between, described, fileName, isRecord, oneOf, parent, positive, whole } from "./values.ts";
 
@@ -48,6 +49,8 @@ const influence = (camera: boolean) => ({
 const lamp = {
   ...emission,
   ...influence(false),
+  ...linkRules,
+  shadowCatcher: v.optional(described("When false, its light on a shadow catcher lessens shadows.", v.boolean())),
   direction: v.optional(beam, [0, -1, 0]),
   up: v.optional(described("The way that its height runs.", animatedDirection), [0, 0, -1]),
   scale: v.optional(described("Stretches its graph's object space, and a spot's cone.", animatedVector), [1, 1, 1]),

@@ -376,6 +376,20 @@ export const GOLDEN_SCENES = {
       ],
     },
   ),
+  "path, shadow catcher and linked lamps": path(
+    { transparent: true, denoise: true },
+    {
+      sky: gradient,
+      lights: [
+        { type: "point-lamp", position: [2, 4, 2], radius: 0.5, intensity: 9, receivers: { exclude: ["first"] } },
+        { type: "sun-lamp", direction: [1, -2, 0], spread: 9, blockers: { include: ["first"] }, shadowCatcher: false },
+      ],
+      objects: [
+        { ...floor("diffuse"), visibility: { shadowCatcher: true } },
+        ...inRow(["first", "second"].map((name) => ({ type: "sphere", visibility: { groups: [name] } }))),
+      ],
+    },
+  ),
   // Kernels are specialised, so a scene with one of each thing runs other code than a full one does.
   "whitted, one instance": whitted(
     {},

@@ -2,11 +2,17 @@
 
 export const LUMINANCE = [0.2126, 0.7152, 0.0722] as const;
 
+/**
+ * Marks a pixel that shows only a shadow catcher over a transparent background. Its `light` stands for its transparency,
+ * so that the denoiser smooths the shadow. No real surface has such an albedo, which keeps the two apart in the filter.
+ */
+export const MATTE = { coverage: -1, albedo: 100 };
+
 /** Where each field starts. Colours and the normal take three words. */
 export const AOVS = {
   /** All the radiance, `direct` included. */
   light: 0,
-  /** 1 for each sample that a transparent background does not show through. */
+  /** 1 for each sample that a transparent background does not show through, or else `MATTE.coverage` in all. */
   coverage: 3,
   /**
    * The albedo of the first surface that is not specular, times those of the specular ones before it. For the sky it is

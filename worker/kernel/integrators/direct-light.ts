@@ -1,7 +1,7 @@
 // Next-event estimation. Light sampling and BSDF sampling are combined by multiple importance sampling (MIS) with the
 // power heuristic (Veach 1997).
 import { abs, add, and, choose, clamp, div, dot, gt, lt, maxComponent, mul, not, ONE, or } from "../../lanes/index.ts";
-import { procedure, select, square, when } from "../../lanes/index.ts";
+import { procedure, select, square, when, ZERO } from "../../lanes/index.ts";
 import type { Float, Mask, Vec3 } from "../../lanes/index.ts";
 import type { Intersect } from "../aggregates/crossings.ts";
 import type { Evaluation } from "../base/bsdf.ts";
@@ -23,6 +23,13 @@ export interface TowardLight {
   value: Vec3;
   pdf: Float;
   isTransmission: Mask;
+}
+
+/** What a point does with a light sample, and which groups it is in. */
+interface LitPoint {
+  value: Vec3;
+  misWeight: Float;
+  membership: Float;
 }
 
 /** pdf² / (pdf² + otherPdf²), arranged so that no square overflows. */
@@ -73,11 +80,12 @@ export class DirectLight {
   }
 
   add(path: Path, hit: SurfaceInteraction, light: PickedLight, bsdf: TowardLight, uRoulette: Float): void {
-    const { geometry, volumes } = this.world;
+    const { geometry, volumes, linking } = this.world;
     // BSDF sampling cannot find a delta light, or one on the wrong side of the geometric surface.
     const isOnlyStrategy = or(light.isDelta, not(isOnItsSide(hit, light.wi, bsdf.isTransmission)));
     const misWeight = select(isOnlyStrategy, 1, powerHeuristic(light.pdf, bsdf.pdf));
-    this.addShadowed(path, light, mul(path.throughput, bsdf.value, light.weight, misWeight), uRoulette, () => ({
+    const lit = { value: bsdf.value, misWeight, membership: linking?.at(hit).membership ?? 0 };
+    this.addShadowed(path, light, lit, uRoulette, () => ({
       ...shadowRay(geometry, hit, light.wi, light.tMax, bsdf.isTransmission),
       stack: volumes?.beyond(path.stack, hit, bsdf.isTransmission) ?? [],
     }));
@@ -86,7 +94,8 @@ export class DirectLight {
   /** `phase` has σs times the phase function, over the pdf of the point. */
   addInMedium(path: Path, origin: Vec3, light: PickedLight, phase: Evaluation, uRoulette: Float): void {
     const misWeight = select(light.isDelta, 1, powerHeuristic(light.pdf, phase.pdf));
-    this.addShadowed(path, light, mul(path.throughput, phase.value, light.weight, misWeight), uRoulette, () => ({
+    const lit = { value: phase.value, misWeight, membership: this.world.linking?.membershipIn(path.stack) ?? 0 };
+    this.addShadowed(path, light, lit, uRoulette, () => ({
       ray: { origin, direction: light.wi, source: NO_SOURCE },
       tMax: light.tMax,
       stack: path.stack,
@@ -96,17 +105,24 @@ export class DirectLight {
   private addShadowed(
     path: Path,
     light: PickedLight,
-    unoccluded: Vec3,
+    { value, misWeight, membership }: LitPoint,
     uRoulette: Float,
-    shadowOf: () => Omit<ShadowQuery, "path">,
+    shadowOf: () => Pick<ShadowQuery, "ray" | "tMax" | "stack">,
   ): void {
-    const { data, materials, lamps, observer } = this.world;
+    const { data, materials, lamps, linking, observer } = this.world;
+    const { isCatchersOnly } = this.accumulator;
+    const emitter = linking?.emitterOf(light.target);
+    const isLit = !emitter || linking!.shinesOn(emitter, membership, isCatchersOnly);
+    // With a rule for blockers, the MIS weight depends on what the shadow ray crosses.
+    const hasRule = !!emitter && gt(emitter.blockers, 0);
+    const exemption = this.exemptionFor(emitter?.blockers ?? 0, select(hasRule, misWeight, 1));
+    const unoccluded = select(isLit, mul(path.throughput, value, light.weight, select(hasRule, 1, misWeight)), ZERO);
     const brightness = maxComponent(lamps.subtracts ? abs(unoccluded) : unoccluded);
     const pTrace = shadowSurvivalOf(brightness, data.settings);
     when(and(gt(brightness, 0), pTrace === 1 || lt(uRoulette, pTrace)), () => {
       const shadow = shadowOf();
-      const transmittance = choose(ONE, [
-        [light.castsShadow ?? true, () => this.transmittanceOf({ ...shadow, path: path.state })],
+      const transmittance = choose(mul(ONE, select(hasRule, misWeight, 1)), [
+        [light.castsShadow ?? true, () => this.transmittanceOf({ ...shadow, ...exemption, path: path.state })],
       ]);
       const transparencyOf: Transparency = (blocker) =>
         maxComponent(materials.passThrough(blocker, light.wi).transmittance);
@@ -119,9 +135,20 @@ export class DirectLight {
   addAmbient(path: Path, hit: SurfaceInteraction, { wi, value }: Record<"wi" | "value", Vec3>, distance: number): void {
     when(gt(maxComponent(value), 0), () => {
       const shadow = shadowRay(this.world.geometry, hit, wi, distance);
-      const transmittance = this.transmittanceOf({ ...shadow, stack: path.stack, path: path.state });
+      const transmittance = this.transmittanceOf({
+        ...shadow,
+        ...this.exemptionFor(0, 1),
+        stack: path.stack,
+        path: path.state,
+      });
       this.addRadiance(path, mul(path.throughput, value, transmittance));
     });
+  }
+
+  private exemptionFor(blockers: Float, misWeight: Float): Pick<ShadowQuery, "exemption"> {
+    const { linking } = this.world;
+    if (!linking?.hasBlockerRules && !linking?.hasCatchers) return {};
+    return { exemption: { blockers, misWeight, isCatchersOnly: this.accumulator.isCatchersOnly } };
   }
 
   private addRadiance({ state, boost }: Path, radiance: Vec3): void {

@@ -17,6 +17,8 @@ export interface Path extends Required<ContinuedRay> {
   /** The BSDF sample that sent the ray, and the point that was lit there. MIS needs both at the next hit. */
   scattered: Required<BsdfSample>;
   receiver: Receiver;
+  /** That point's membership of groups, for light linking. */
+  membership: Float;
   throughput: Vec3;
   /** See `roulette.ts`. */
   boost: Float;
@@ -60,6 +62,7 @@ export const cameraPath = ({ origin, direction }: Ray, reach: Float, throughput:
   state: CAMERA_RAY,
   scattered: withDefaults({ wi: direction, weight: ONE, pdf: DELTA_PDF }),
   receiver: { point: ZERO, normal: ZERO, epsilon: 0 },
+  membership: 0,
   throughput,
   boost: 1,
   length: 0,

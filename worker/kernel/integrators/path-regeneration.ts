@@ -6,6 +6,7 @@ import type { Assets } from "../data/assets.ts";
 import { Accumulator } from "../film/accumulator.ts";
 import type { Film } from "../film/film.ts";
 import { overlayAt } from "../film/overlay.ts";
+import { ShadowCatcher } from "../film/shadow-catcher.ts";
 import { pixelFilter } from "../samplers/pixel-filter.ts";
 import { SobolSampler } from "../samplers/sobol-sampler.ts";
 import type { World } from "../world.ts";
@@ -24,7 +25,8 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
   const { camera } = world;
   const { settings } = world.data;
   const sampler: Sampler = new SobolSampler(world.data);
-  const accumulator = new Accumulator(settings, world.observer, world.lamps.subtracts);
+  const catcher = world.linking?.hasCatchers ? new ShadowCatcher() : undefined;
+  const accumulator = new Accumulator(settings, world.observer, world.lamps.subtracts, catcher);
   const integrator = new PathIntegrator(world, assets, accumulator);
   const filter = pixelFilter(world.data);
   const isInRegion = regionTest(world.data);
@@ -101,6 +103,6 @@ export function renderPaths(world: World, assets: Assets, film: Film, firstPixel
     const waits = and(hasIdleLane, lt(waited.value, MAX_WAITS));
     waited.value = select(waits, add(waited.value, 1), 0);
     when(and(hasHit.value, not(waits)), shade);
-    when(integrator.hasEnded, endSample);
+    when(integrator.hasEnded, () => when(catcher?.endPath() ?? true, endSample));
   });
 }

@@ -5,12 +5,14 @@ import type { Float, Mask, Variable, Vec3 } from "../../lanes/index.ts";
 import { intersectorOf, type Intersect } from "../aggregates/crossings.ts";
 import { DELTA_PDF } from "../base/bsdf.ts";
 import { IntersectionVariable, type Intersection, type SurfaceInteraction } from "../base/interaction.ts";
+import type { ShadowTarget } from "../base/observer.ts";
 import { FAR, NO_SOURCE, type Ray } from "../base/ray.ts";
 import type { SampleSets } from "../base/sampler.ts";
 import type { Assets } from "../data/assets.ts";
 import type { Accumulator } from "../film/accumulator.ts";
 import type { Overlay } from "../film/overlay.ts";
 import { LightSampler } from "../lights/light-sampler.ts";
+import type { Emitter } from "../lights/linking.ts";
 import { MeshLights } from "../lights/mesh-lights.ts";
 import { ShapeLights } from "../lights/shape-lights.ts";
 import { mayBeHidden } from "../materials/index.ts";
@@ -20,7 +22,7 @@ import type { World } from "../world.ts";
 import { afterPass, completed, mayGoOn, mayScatter } from "./bounces.ts";
 import { DirectLight, powerHeuristic } from "./direct-light.ts";
 import { isOcclusionRay } from "./fast-gi.ts";
-import { cutHole, hasTransparentGlass } from "./holdouts.ts";
+import { catchShadows, cutHole, hasTransparentGlass } from "./holdouts.ts";
 import { cameraPath, type Path, type PathVariables } from "./path-record.ts";
 import { regularisationOf } from "./regularisation.ts";
 import { boostToScatter } from "./roulette.ts";
@@ -46,7 +48,7 @@ export class PathIntegrator {
     assets: Assets,
     private readonly accumulator: Accumulator,
   ) {
-    const { data, geometry, materials, environment, deltaLights, lamps, volumes } = world;
+    const { data, geometry, materials, environment, deltaLights, lamps, volumes, linking } = world;
     const emitters = [new ShapeLights(world), new MeshLights(world, assets)];
     const lights = new LightSampler(data, [environment, deltaLights, ...emitters, lamps]);
     const stack = volumes?.emptyStack ?? [];
@@ -59,7 +61,7 @@ export class PathIntegrator {
     this.state = state;
     this.cameraStack = variable(stack);
     // Other rays may need closest hits too, and a procedure keeps that to one copy.
-    const isShared = materials.mayPassLight || materials.hasSubsurface || stack.length > 0;
+    const isShared = !!linking || materials.mayPassLight || materials.hasSubsurface || stack.length > 0;
     this.intersect = isShared ? procedure(intersectorOf(geometry)) : intersectorOf(geometry);
     const directLight = new DirectLight(world, this.intersect, accumulator);
     this.surfaceScattering = new SurfaceScattering(world, state, lights, directLight, accumulator, this.intersect);
@@ -92,7 +94,7 @@ export class PathIntegrator {
 
   /** Traces the ray that ends at the path's `vertex`, counted from 1. One that hits nothing ends, unless in fog. */
   trace(vertex: Float): void {
-    const { geometry, volumes, observer } = this.world;
+    const { geometry, volumes, linking, observer } = this.world;
     const path = this.currentPath();
 
     // Find the closest hit, and add the lamps on the way to it.
@@ -106,10 +108,10 @@ export class PathIntegrator {
       { ...intersection, distance: sub(intersection.distance, after) },
       { depth: sub(vertex, 1), throughput: path.throughput, isSpecular: ge(path.scattered.pdf, MIN_SPECULAR_PDF) },
     );
-    const addLamp = (radiance: Vec3, pdf: Float, distance: Float): void => {
+    const addLamp = (radiance: Vec3, pdf: Float, distance: Float, lamp: ShadowTarget): void => {
       const stack = volumes?.unlessEndless(path.stack, not(isHit)) ?? [];
       const transmittance = volumes?.transmittance(segmentOf({ ...path, stack }, min(distance, reach))) ?? ONE;
-      this.addEmission(path, mul(radiance, transmittance), pdf);
+      this.addEmission(path, mul(radiance, transmittance), pdf, linking?.emitterOf(lamp));
     };
     this.lights.alongRay(path.receiver, { ...ray, after }, intersection.distance, path.state, addLamp, reach);
 
@@ -157,7 +159,8 @@ export class PathIntegrator {
     const path = this.state.path.value;
     const state = completed(volumes ? path.state : { ...path.state, isVolumeScatter: false, volumeDepth: 0 }, settings);
     const isLeavingBody = materials.hasSubsurface && path.isLeavingBody;
-    const mayHavePassed = materials.mayPassLight || materials.properties.staticRows.some(mayBeHidden);
+    const mayHavePassed =
+      !!this.accumulator.catcher || materials.mayPassLight || materials.properties.staticRows.some(mayBeHidden);
     const isClipped = data.staticScene.pose.camera.far !== undefined || settings.fastGi?.method === "replace";
     return {
       ...path,
@@ -187,21 +190,28 @@ export class PathIntegrator {
   }
 
   private interact(path: Path, intersection: Intersection, hit: SurfaceInteraction, samplesOf: SampleSets): void {
-    const { data, geometry, materials, volumes } = this.world;
+    const { data, geometry, materials, volumes, linking } = this.world;
     const { settings } = data;
     const u = samplesOf("surface");
     // A path that comes out from under a surface has met it already, and only scatters.
     const isArriving = not(path.isLeavingBody);
     const properties = materials.properties.at(hit.entry);
     const surface = materials.passThrough(hit, path.direction, path.isSpecular);
-    const isHidden = and(isArriving, materials.isHiddenFrom(hit, path.state));
+    const isExempt = !!linking && and(this.accumulator.isCatchersOnly, not(linking.at(hit).isCatcher));
+    const isHidden = and(isArriving, or(materials.isHiddenFrom(hit, path.state), isExempt));
     const isHeldOut = and(properties.isHoldout, path.cutsHoles);
     const isShown = and(isArriving, not(or(isHidden, isHeldOut)));
+    catchShadows(this.world, this.accumulator, path, hit, isShown);
     cutHole(this.accumulator, path, surface, isHeldOut, isHidden);
 
     // Add emission at the hit, weighted by MIS.
     when(and(properties.isEmissive, isShown), () =>
-      this.addEmission(path, materials.emission(hit), this.lights.pdf(path.receiver, path.direction, hit)),
+      this.addEmission(
+        path,
+        materials.emission(hit),
+        this.lights.pdf(path.receiver, path.direction, hit),
+        linking?.at(hit),
+      ),
     );
 
     // Add an unlit surface's colour, which shows only along specular paths.
@@ -220,7 +230,7 @@ export class PathIntegrator {
         after,
         reach: sub(path.reach, moved),
         moved: add(path.moved, moved),
-        stack: volumes?.beyond(path.stack, hit) ?? [],
+        stack: volumes?.beyond(path.stack, hit, not(and(isExempt, hit.isFront))) ?? [],
         state: afterPass(path.state, isHidden),
         throughput: mul(path.throughput, select(isHidden, ONE, div(surface.transmittance, pPass))),
         aovWeight: mul(path.aovWeight, select(or(isHidden, lt(surface.opacity, 1)), ONE, surface.transmittance)),
@@ -247,12 +257,19 @@ export class PathIntegrator {
 
   /** Adds light that BSDF sampling has found, and that light sampling would have found with `lightPdf`. */
   private addEmission(
-    { scattered, throughput, isNoiseFree, state, boost }: Path,
+    { scattered, throughput, isNoiseFree, state, boost, membership }: Path,
     radiance: Vec3,
     lightPdf: Float,
+    emitter?: Emitter,
   ): void {
+    const { isCatchersOnly } = this.accumulator;
+    const isLit = !emitter || or(state.isCamera, this.world.linking!.shinesOn(emitter, membership, isCatchersOnly));
     const misWeight = select(ge(scattered.pdf, DELTA_PDF), 1, powerHeuristic(scattered.pdf, lightPdf));
     const isIndirect = gt(state.depth, 1);
-    this.accumulator.addRadiance(mul(throughput, radiance, misWeight), { isNoiseFree, isIndirect, boost });
+    this.accumulator.addRadiance(select(isLit, mul(throughput, radiance, misWeight), ZERO), {
+      isNoiseFree,
+      isIndirect,
+      boost,
+    });
   }
 }

@@ -49,7 +49,7 @@ export class SurfaceScattering {
     u: VertexSamples,
     samplesOf: SampleSets,
   ): void {
-    const { data, geometry, materials, environment, volumes } = this.world;
+    const { data, geometry, materials, environment, volumes, linking } = this.world;
     const { settings } = data;
     const { fastGi } = settings;
 
@@ -102,6 +102,7 @@ export class SurfaceScattering {
       state,
       scattered: sample,
       receiver,
+      membership: linking?.at(hit).membership ?? 0,
       throughput: mul(throughput, div(1, pSurvive)),
       boost: mul(path.boost, pSurvive),
       length: path.length,

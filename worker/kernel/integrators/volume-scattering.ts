@@ -105,7 +105,7 @@ export class VolumeScattering {
   }
 
   private scatter(path: Path, ray: VolumeRay, segment: SegmentSample, pScatter: Float, u: VertexSamples): void {
-    const { data, environment } = this.world;
+    const { data, environment, linking } = this.world;
     const { distance, phase, scattering } = segment.drawn;
     const direction = samplePhase(phase, ray.direction, u.bsdf);
     const { value, pdf } = evaluatePhase(phase, dot(direction, ray.direction));
@@ -126,6 +126,7 @@ export class VolumeScattering {
       state: afterVolumeBounce(path.state),
       scattered: withDefaults({ wi: direction, weight: ONE, pdf: mul(pdf, scatterRateOf(segment)) }),
       receiver,
+      membership: linking?.membershipIn(path.stack) ?? 0,
       throughput: mul(throughput, div(1, pSurvive)),
       boost: div(mul(path.boost, pSurvive, pScatter), scatterRateOf(segment)),
       length: add(path.length, distance),

@@ -78,13 +78,14 @@ export class LightSampler {
     ray: ContinuedRay,
     tMax: Float,
     path: PathState | undefined,
-    found: (radiance: Vec3, pdf: Float, distance: Float) => void,
+    found: (radiance: Vec3, pdf: Float, distance: Float, target: ShadowTarget) => void,
     reach: Float = FAR,
   ): void {
     for (const { set, first } of this.sets) {
-      set.alongRay?.({ receiver, ray, tMax, reach, path: path ?? CAMERA_RAY }, ({ index }, radiance, pdf, distance) =>
-        found(radiance, mul(pdf, this.tree.pmf(receiver, uint.add(index, first))), distance),
-      );
+      set.alongRay?.({ receiver, ray, tMax, reach, path: path ?? CAMERA_RAY }, (light, radiance, pdf, distance) => {
+        const index = uint.add(light.index, first);
+        found(radiance, mul(pdf, this.tree.pmf(receiver, index)), distance, { index, ids: this.ids });
+      });
     }
   }
 
