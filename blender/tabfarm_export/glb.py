@@ -1,4 +1,5 @@
 """Writes a .glb."""
+import hashlib
 import json
 import struct
 
@@ -45,6 +46,7 @@ class Glb:
         self.binary = bytearray()
         self.fps, self.frames = fps, [frames[0] - 1, *frames, frames[-1] + 1]
         self.channels, self.samplers, self.inputs = [], [], {}
+        self.views, self.accessors = {}, {}
 
     def append(self, pointer, item):
         *path, key = pointer.split("/")
@@ -70,14 +72,25 @@ class Glb:
             self.json["extensionsUsed"].append(extension)
 
     def add_view(self, data):
-        view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
-        self.binary += data + bytes(-len(data) % 4)
-        return self.append("bufferViews", view)
+        """Equal bytes are stored once."""
+        key = hashlib.sha256(data).digest()
+        if key not in self.views:
+            view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
+            self.binary += data + bytes(-len(data) % 4)
+            self.views[key] = self.append("bufferViews", view)
+        return self.views[key]
+
+    def add_array(self, values, **accessor):
+        """Equal arrays share an accessor, so that equal meshes are also read once."""
+        accessor = {"bufferView": self.add_view(values.tobytes()), "count": len(values), **accessor}
+        key = json.dumps(accessor)
+        if key not in self.accessors:
+            self.accessors[key] = self.append("accessors", accessor)
+        return self.accessors[key]
 
     def add_accessor(self, rows, **more):
         rows = numpy.array(rows, "<f4").reshape(len(rows), -1)
-        accessor = {"componentType": FLOAT, "count": len(rows), "type": TYPES[rows.shape[1]], **more}
-        return self.append("accessors", {"bufferView": self.add_view(rows.tobytes()), **accessor})
+        return self.add_array(rows, componentType=FLOAT, type=TYPES[rows.shape[1]], **more)
 
     def animate(self, pointer, frames, values, interpolation="LINEAR"):
         """Sets the first value, and adds a channel if the others differ."""

@@ -152,6 +152,15 @@ export function testAddOn(blender) {
     expect((await open("lossy")).warnings).toEqual(lost.map((line) => `shot.glb: in the export, ${line}`));
   });
 
+  test.each(["studio", "motion", "lossy"])("the export of %s holds no data twice", (name) => {
+    const { bytes } = glb(name);
+    const jsonEnd = 20 + bytes.readUInt32LE(12);
+    const binary = bytes.subarray(jsonEnd + 8);
+    const { bufferViews } = JSON.parse(bytes.toString("utf8", 20, jsonEnd));
+    const contents = bufferViews.map(({ byteOffset: at, byteLength }) => binary.toString("hex", at, at + byteLength));
+    expect(new Set(contents).size).toBe(contents.length);
+  });
+
   test("particle hair and a volume are carried", async () => {
     const { document, files } = (await open("lossy")).scene;
     const meshes = [...fileUses(document)].flatMap(({ kind, file }) =>

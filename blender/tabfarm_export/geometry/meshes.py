@@ -107,7 +107,7 @@ class MeshInstance(Instance):
         for name, bone in bones.items():
             self.bones.setdefault(name, Track()).add(frame, bone)
 
-    def write_posed(self, glb, frame_count, mesh, weights):
+    def write_posed(self, glb, frame_count, mesh, weights, is_displaced):
         spaces = self.topology.volume_spaces or (weights and not self.bones and self.topology.spaces)
         if spaces:
             for frame, pose in zip(self.pose.frames, self.pose.values):
@@ -116,6 +116,8 @@ class MeshInstance(Instance):
         node = self.write(glb, frame_count, mesh)
         if self.dicing:
             glb.put(f"nodes/{node}/extras/tabfarm/dicing", self.dicing)
+        if is_displaced:
+            glb.put(f"nodes/{node}/extras/tabfarm/displacementGroup", mesh)
         if weights:
             glb.animate(f"nodes/{node}/weights", self.pose.frames, [weights[pose] for pose in self.pose.values])
         if self.bones:
@@ -207,4 +209,5 @@ class Meshes:
             key = (instance.topology, tuple(dict.fromkeys(instance.pose.values)), tuple(instance.bones))
             if key not in written:
                 written[key] = instance.topology.write(glb, instance.name, *key[1:], self.needs, material_index)
-            instance.write_posed(glb, frame_count, *written[key])
+            is_displaced = bool(self.needs.of(instance.topology.materials, "displacement"))
+            instance.write_posed(glb, frame_count, *written[key], is_displaced)

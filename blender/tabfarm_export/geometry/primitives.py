@@ -16,8 +16,7 @@ def y_up(vectors):
 
 def add_integers(glb, values, kind):
     dtype = "<u2" if values.max() < 0xFFFF else "<u4"
-    accessor = {"componentType": COMPONENT_TYPES[dtype], "count": len(values), "type": kind}
-    return glb.append("accessors", {"bufferView": glb.add_view(values.astype(dtype).tobytes()), **accessor})
+    return glb.add_array(values.astype(dtype), componentType=COMPONENT_TYPES[dtype], type=kind)
 
 
 def add_positions(glb, positions):

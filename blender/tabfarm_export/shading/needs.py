@@ -94,5 +94,7 @@ class Needs:
             needs.add(("object", "name"))
         if "Volume" in tree["outputs"]:
             needs.add(("volume", ""))
+        if "Displacement" in tree["outputs"]:
+            needs.add(("displacement", ""))
         # A keyed mute or menu may bring in more nodes on a later frame.
         return needs | {("vertex", "generated"), ("vertex", "uv")} if snapshot.may_change else needs

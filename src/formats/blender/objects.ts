@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { CAPSULE_FORMS, type CapsuleForm } from "../../scene/geometry/mesh.ts";
 import type { SceneObjectInput } from "../../scene/index.ts";
 import { attributeName, attributeValue } from "../../scene/schema/attributes.ts";
-import { dicing, type MeshObject } from "../../scene/schema/objects.ts";
+import { dicing, displacementGroup, type MeshObject } from "../../scene/schema/objects.ts";
 import { number, whole } from "../../scene/schema/values.ts";
 import { visibility } from "../../scene/schema/visibility.ts";
 import type { Extras } from "./extras.ts";
@@ -11,6 +11,7 @@ import type { Extras } from "./extras.ts";
 const schema = v.strictObject({
   visibility: v.optional(visibility),
   dicing: v.optional(dicing),
+  displacementGroup: v.optional(displacementGroup),
   /** The reader of meshes takes this. */
   form: v.optional(v.picklist(CAPSULE_FORMS)),
   attributes: v.optional(v.record(attributeName, attributeValue)),
@@ -21,7 +22,7 @@ const schema = v.strictObject({
 });
 
 export type ObjectExtras = Pick<SceneObjectInput, "visibility" | "attributes" | "grids"> &
-  Partial<Pick<MeshObject, "dicing">>;
+  Partial<Pick<MeshObject, "dicing" | "displacementGroup">>;
 
 /** As RFC 6901 has a key in a JSON pointer. */
 const escaped = (key: string): string => key.replaceAll("~", "~0").replaceAll("/", "~1");
@@ -37,8 +38,12 @@ export const capsuleFormOf = (extras: Extras): CapsuleForm | undefined =>
 
 export function objectExtras(extras: Extras): ObjectExtras | undefined {
   if (!extras.isWritten) return undefined;
-  const { attributes, grids, visibility, dicing } = extras.parse(schema);
-  const seen = { ...(visibility && { visibility }), ...(dicing && { dicing }) };
+  const { attributes, grids, visibility, dicing, displacementGroup } = extras.parse(schema);
+  const seen = {
+    ...(visibility && { visibility }),
+    ...(dicing && { dicing }),
+    ...(displacementGroup !== undefined && { displacementGroup }),
+  };
   const rest = grids ? { ...seen, grids: gridsOf(grids.blobs, grids.step, extras.at("grids")) } : seen;
   if (!attributes) return rest;
   const moving = Object.entries(attributes).map(

@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import * as registry from "../../../worker/kernel/shapes/registry.ts";
+import { LIMITS } from "../limits.ts";
 import { attributes } from "./attributes.ts";
 import { material } from "./materials.ts";
 import { animated, animatedColor, animatedNumber, animatedQuaternion, animatedShare } from "./values.ts";
-import { animatedVector, atLeast, between, described, fileName, number, oneOf, positive } from "./values.ts";
+import { animatedVector, atLeast, between, described, fileName, number, oneOf, positive, whole } from "./values.ts";
 import { visibility } from "./visibility.ts";
 
 const matrixRow = v.strictTuple([number, number, number, number], "must be four numbers");
@@ -72,6 +73,11 @@ export const dicing = described(
   }),
 );
 
+export const displacementGroup = described(
+  "Copies of a mesh share one displaced surface, unless they have different numbers here.",
+  whole(0, LIMITS.objects),
+);
+
 const mesh = v.strictObject({
   type: v.literal("mesh"),
   ...placement,
@@ -79,6 +85,7 @@ const mesh = v.strictObject({
   skin: v.optional(described("The joints that carry its vertices, in place of its own transform.", v.array(joint))),
   weights: v.optional(described("How much of each morph target it takes.", animated(v.array(number)))),
   dicing: v.optional(dicing),
+  displacementGroup: v.optional(displacementGroup),
 });
 
 const model = v.strictObject({

@@ -23,7 +23,8 @@ export function groupsIn({ meshes }: PosedScene, meshOf: MeshOf): number[][] {
   meshes.forEach((placed, index) => {
     if (!isMoved(placed, meshOf)) return;
     if (!materials.has(placed.material)) materials.set(placed.material, materials.size);
-    const key = JSON.stringify([placed.mesh.file, placed.mesh.dicing, materials.get(placed.material)]);
+    const { file, dicing, displacementGroup } = placed.mesh;
+    const key = JSON.stringify([file, dicing, displacementGroup, materials.get(placed.material)]);
     (groups.get(key) ?? groups.set(key, []).get(key)!).push(index);
   });
   return [...groups.values()];

@@ -49,6 +49,22 @@ def adaptive(scene):
     displace("DISPLACEMENT", hills("Object", 1))
 
 
+def copies(scene):
+    """A linked copy has the first one's surface. A full copy has its own, though its vertices are the same."""
+    lit(scene)
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4, radius=0.6, location=(-1.5, 0, 0.5))
+    displace("DISPLACEMENT", lambda tree: node(tree, "Displacement", {"Height": along_x(tree), "Scale": 0.15}))
+    for is_linked in (True, False):
+        bpy.ops.object.duplicate(linked=is_linked)
+        bpy.context.object.location.x += 1.5
+    bpy.context.object.data.materials[0] = bpy.data.materials["paint"]
+
+
+def along_x(tree):
+    return node(tree, "SeparateXYZ", {0: node(tree, "NewGeometry")})
+
+
 def scenes():
+    yield "linked and full copies", copies
     yield "vertices move along their normals", vertices_move
     yield "a plane is diced by the view", adaptive
