@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { digests, downloadedFrames, framesInNode } from "../support/browser-frames.ts";
 import { button, farmLink, Lab, openFiles, renderHere, volunteerRows } from "../support/browser-lab.ts";
@@ -13,12 +14,25 @@ function sparse(name) {
   return { ...document, settings: { ...document.settings, fps: 1.3 } };
 }
 
+/** The first scene of a group that test/unit/cycles compares with Cycles. */
+function exported(group) {
+  const fixtures = gunzipSync(readFileSync(new URL(`../unit/cycles/scenes/${group}.json.gz`, import.meta.url)));
+  return { [`${group}.glb`]: Buffer.from(Object.values(JSON.parse(fixtures))[0].glb, "base64") };
+}
+
 const SCENES = {
   "textures, spot lights and refraction": { "stage.json": sparse("stage.json"), "agate.jpg": example("agate.jpg") },
   "many moving objects": { "ripple.json": sparse("ripple.json") },
   "path tracing": { "cradle.json": sparse("cradle.json") },
   "a flat scene": filesOf(busyScene({})),
   "a .rt file": { "still-life.rt": example("still-life.rt") },
+  // Volunteers fetch the code for some of these only when they need it.
+  volumes: exported("volumes"),
+  "voxel grids": exported("grids"),
+  "subsurface scattering": exported("subsurface"),
+  hair: exported("hair"),
+  "true displacement": exported("displacement"),
+  "shadow catchers": exported("linking"),
 };
 
 let lab;

@@ -112,8 +112,6 @@ const drawing = v.strictObject({
   ),
 });
 
-const leaves = [...shapes, mesh, drawing, model] as const;
-
 const groupFields = v.strictObject({ type: v.literal("group"), ...placement });
 
 export type Shape = v.InferOutput<(typeof shapes)[number]>;
@@ -127,9 +125,14 @@ export type Dicing = v.InferOutput<typeof dicing>;
 export type Matrix = v.InferOutput<typeof matrix>;
 export type SceneObject = Shape | MeshObject | DrawingObject | ModelObject | Group;
 export type SceneObjectInput =
-  v.InferInput<(typeof leaves)[number]> | (v.InferInput<typeof groupFields> & { children: SceneObjectInput[] });
+  | ShapeInput
+  | v.InferInput<typeof mesh | typeof drawing | typeof model>
+  | (v.InferInput<typeof groupFields> & { children: SceneObjectInput[] });
 
 export const sceneObject: v.GenericSchema<SceneObjectInput, SceneObject> = v.variant("type", [
-  ...leaves,
+  ...shapes,
+  mesh,
+  drawing,
+  model,
   v.strictObject({ ...groupFields.entries, children: v.array(v.lazy(() => sceneObject)) }),
 ]);
