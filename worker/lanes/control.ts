@@ -38,8 +38,17 @@ export function choose<T>(fallback: T, cases: Case<T>[]): T {
   if (possible.length === 0) return fallback;
   if (possible[0][0] === true) return possible[0][1]();
   const chosen = new Variable(fallback);
-  for (const [applies, result] of possible) when(applies, () => (chosen.value = result()));
-  return chosen.value;
+  // A flag that no case changes stays known, so that the caller's branches on it record no code.
+  let flags = termsOf(fallback).map((term) => (typeof term === "boolean" ? term : undefined));
+  for (const [applies, resultOf] of possible) {
+    when(applies, () => {
+      const result = resultOf();
+      chosen.value = result;
+      flags = termsOf(result, fallback).map((term, at) => (term === flags[at] ? flags[at] : undefined));
+    });
+  }
+  const terms = termsOf(chosen.value, fallback).map((term, at) => flags[at] ?? term);
+  return rebuild(fallback, terms) as T;
 }
 
 /** Repeats `body`. A ray leaves at the first `exitIf` that holds for it; each call exits this loop, not an inner one. */
