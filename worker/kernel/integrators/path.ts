@@ -48,7 +48,7 @@ export class PathIntegrator {
     assets: Assets,
     private readonly accumulator: Accumulator,
   ) {
-    const { data, geometry, materials, environment, deltaLights, lamps, volumes, linking } = world;
+    const { data, geometry, environment, deltaLights, lamps, volumes } = world;
     const emitters = [new ShapeLights(world), new MeshLights(world, assets)];
     const lights = new LightSampler(data, [environment, deltaLights, ...emitters, lamps]);
     const stack = volumes?.emptyStack ?? [];
@@ -60,9 +60,8 @@ export class PathIntegrator {
     this.lights = lights;
     this.state = state;
     this.cameraStack = variable(stack);
-    // Other rays may need closest hits too, and a procedure keeps that to one copy.
-    const isShared = !!linking || materials.mayPassLight || materials.hasSubsurface || stack.length > 0;
-    this.intersect = isShared ? procedure(intersectorOf(geometry)) : intersectorOf(geometry);
+    // Other rays may need closest hits too. A procedure keeps that to one copy, and the main loop compiles better.
+    this.intersect = procedure(intersectorOf(geometry));
     const directLight = new DirectLight(world, this.intersect, accumulator);
     this.surfaceScattering = new SurfaceScattering(world, state, lights, directLight, accumulator, this.intersect);
     this.volumeScattering = volumes && new VolumeScattering(world, state, lights, directLight, accumulator, volumes);
