@@ -14,7 +14,7 @@ import { layOutImages } from "./kernel/textures/image-store.ts";
 import { mipmappedImages, preciseImages } from "./kernel/textures/image-uses.ts";
 import { gridWords } from "./kernel/volumes/grids.ts";
 
-/** Measured. A triangle's is for its BVH and the build; an object's is for its document, poses and table rows. */
+/** `npm run bench -- memory` checks the first two. A triangle's is for its BVH and the build; an object's is for its document, poses and table rows. */
 const BYTES = { triangle: 80, dicedTriangle: 170, mesh: 4000, shape: 5000, curve: 1000, item: 1000 };
 
 /** The JavaScript engine, the denoiser's planes, and the AOVs or pixels of one lease. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { brightnessOf } from "../../../src/formats/lighting/brightness.ts";
+import { BRIGHTNESS, brightnessOf } from "../../../src/formats/lighting/brightness.ts";
 import { darkPictureWarning } from "../../../src/formats/lighting/dark-picture.ts";
 import { darkSceneCause } from "../../../src/formats/lighting/dark-scene.ts";
 import { encodeMesh } from "../../../src/scene/geometry/mesh.ts";
@@ -18,6 +18,15 @@ test("a path-traced scene is dark only with neither a sky nor a light", () => {
   expect(darkSceneCause(pathTraced({ lights: [{ type: "point", position: [0, 5, 5] }] }))).toBeUndefined();
   expect(darkSceneCause(pathTraced({ sky: 1 }))).toBeUndefined();
   expect(darkSceneCause(pathTraced({ ambient: 1 }))).toContain("will be black");
+});
+
+test.each([
+  [0, BRIGHTNESS.black],
+  [1, BRIGHTNESS.nearlyBlack],
+  [20_000, BRIGHTNESS.nearlyBlack],
+  [40_000, BRIGHTNESS.lit],
+])("a million pixels of which %i are white have the brightness %i", (count, brightness) => {
+  expect(brightnessOf(new Uint8Array(4e6).fill(255, 4, 4 + 4 * count))).toBe(brightness);
 });
 
 describe("the warning for a dark picture", () => {
