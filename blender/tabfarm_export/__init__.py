@@ -2,9 +2,10 @@
 import os
 
 import bpy
-from bpy_extras.io_utils import ExportHelper
+from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .launch import Export, ExportError
+from .background import InBackground
+from .launch import Export, Task
 
 bl_info = {
     "name": "Tabfarm export",
@@ -16,7 +17,6 @@ bl_info = {
 }
 
 MAX_LINES_SHOWN = 25
-POLL_SECONDS = 0.25
 # Keyed by .blend file and scene. Storing it as a property of the scene would modify the file.
 last_paths = {}
 
@@ -42,7 +42,7 @@ def show_losses(context, losses):
     context.window_manager.popup_menu(draw, title="Exported to Tabfarm, with these differences", icon="INFO")
 
 
-class ExportToTabfarm(bpy.types.Operator, ExportHelper):
+class ExportToTabfarm(InBackground, bpy.types.Operator, ExportHelper):
     """Write the scene, with its motion baked, to a .glb for Tabfarm"""
 
     bl_idname = "export_scene.tabfarm"
@@ -53,73 +53,43 @@ class ExportToTabfarm(bpy.types.Operator, ExportHelper):
         name="Proof", description="Add a few small Cycles pictures, with which Tabfarm compares its own", default=True
     )
     ask: bpy.props.BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
-    # A script's call skips `invoke`, and blocks until the file is written.
-    waits = True
-    is_busy = False
-
-    @classmethod
-    def poll(cls, _context):
-        # If two exports ran at once, the older could finish last.
-        cls.poll_message_set("An export is running")
-        return not cls.is_busy
+    on_cancel, on_failure = "The export to Tabfarm was cancelled", "Nothing was exported"
 
     def invoke(self, context, event):
         self.waits = False
         self.filepath = default_path(context)
         return self.execute(context) if self.filepath and not self.ask else ExportHelper.invoke(self, context, event)
 
-    def execute(self, context):
-        path = self.filepath or default_path(context)
-        try:
-            self.export = Export(bpy.path.abspath(path), self.proof)
-        except ExportError as error:
-            return self.fail(error)
-        if self.waits:
-            return self.finish(context)
-        self.timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        ExportToTabfarm.is_busy = True
-        return {"RUNNING_MODAL"}
+    def start(self, context):
+        return Export(bpy.path.abspath(self.filepath or default_path(context)), self.proof)
 
-    def modal(self, context, event):
-        if event.type == "ESC":
-            self.cancel(context)
-            self.report({"INFO"}, "The export to Tabfarm was cancelled")
-            return {"CANCELLED"}
-        if event.type != "TIMER":
-            return {"PASS_THROUGH"}
-        if self.export.is_running():
-            context.workspace.status_text_set(f"Tabfarm: {self.export.progress()} (Esc cancels)")
-            return {"PASS_THROUGH"}
-        self.stop_watching(context)
-        return self.finish(context)
-
-    def cancel(self, context):
-        self.stop_watching(context)
-        self.export.cancel()
-
-    def stop_watching(self, context):
-        ExportToTabfarm.is_busy = False
-        context.window_manager.event_timer_remove(self.timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
-
-    def finish(self, context):
-        try:
-            losses = self.export.finish()
-        except ExportError as error:
-            return self.fail(error)
-        last_paths[scene_key(context)] = self.export.path
-        for line in losses:
+    def succeed(self, context, result):
+        last_paths[scene_key(context)] = self.task.path
+        for line in result["lost"]:
             self.report({"WARNING"}, line)
-        self.report({"INFO"}, f"Exported {self.export.path}")
-        if losses and not self.waits:
-            show_losses(context, losses)
-        return {"FINISHED"}
+        self.report({"INFO"}, f"Exported {self.task.path}")
+        if result["lost"] and not self.waits:
+            show_losses(context, result["lost"])
 
-    def fail(self, error):
-        self.report({"ERROR"}, f"Nothing was exported: {error}")
-        return {"CANCELLED"}
+
+class CompositeFrames(InBackground, bpy.types.Operator, ImportHelper):
+    """Run this scene's compositor over a farm's EXR frames. Choose any one of them"""
+
+    bl_idname = "render.tabfarm_composite"
+    bl_label = "Composite Frames"
+    filter_glob: bpy.props.StringProperty(default="*.exr", options={"HIDDEN"})
+    on_cancel, on_failure = "Compositing was cancelled", "The frames were not composited"
+
+    def invoke(self, context, event):
+        self.waits = False
+        return ImportHelper.invoke(self, context, event)
+
+    def start(self, _context):
+        path = os.path.abspath(bpy.path.abspath(self.filepath))
+        return Task({"composite": path, "folder": os.path.dirname(bpy.data.filepath or path)})
+
+    def succeed(self, _context, result):
+        self.report({"INFO"}, f"The composited frames are in {result['output']}")
 
 
 def export_item(menu, _context):
@@ -129,10 +99,12 @@ def export_item(menu, _context):
 def render_item(menu, _context):
     menu.layout.separator()
     menu.layout.operator(ExportToTabfarm.bl_idname, icon="EXPORT").ask = False
+    menu.layout.operator(CompositeFrames.bl_idname, text="Composite Tabfarm Frames...", icon="NODE_COMPOSITING")
 
 
 def register():
     bpy.utils.register_class(ExportToTabfarm)
+    bpy.utils.register_class(CompositeFrames)
     bpy.types.TOPBAR_MT_file_export.append(export_item)
     bpy.types.TOPBAR_MT_render.append(render_item)
 
@@ -140,4 +112,5 @@ def register():
 def unregister():
     bpy.types.TOPBAR_MT_render.remove(render_item)
     bpy.types.TOPBAR_MT_file_export.remove(export_item)
+    bpy.utils.unregister_class(CompositeFrames)
     bpy.utils.unregister_class(ExportToTabfarm)

@@ -1,4 +1,4 @@
-"""Runs start.py in a second Blender, and moves its result to the chosen path."""
+"""Runs start.py in a second Blender, on a copy of the open file."""
 import json
 import os
 import shutil
@@ -50,18 +50,13 @@ def save_copy(path):
         raise ExportError(f"a working copy could not be saved: {error}") from error
 
 
-class Export:
-    def __init__(self, path, proof):
-        if not path:
-            raise ExportError("give a filepath, or save the .blend first")
-        self.path = os.path.abspath(bpy.path.ensure_ext(path, ".glb"))
-        if not os.access(os.path.dirname(self.path), os.W_OK):
-            raise ExportError(f"the folder {os.path.dirname(self.path)} is missing, or cannot be written to")
+class Task:
+    def __init__(self, request):
         self.scratch = tempfile.TemporaryDirectory(prefix="tabfarm-")
         self.folder = Path(self.scratch.name)
         copy = str(self.folder / "copy.blend")
         request = {
-            "proof": proof,
+            **request,
             "viewLayer": bpy.context.view_layer.name,
             "unsavedImages": [image.name for image in bpy.data.images if image.is_dirty],
         }
@@ -92,7 +87,7 @@ class Export:
         self.scratch.cleanup()
 
     def finish(self):
-        """Waits for the export, and returns a line for each difference from Cycles."""
+        """Waits for the task, and returns its result."""
         with self.scratch:
             self.process.wait()
             if not (self.folder / "result.json").exists():
@@ -101,8 +96,24 @@ class Export:
             result = json.loads((self.folder / "result.json").read_text())
             if "error" in result:
                 raise ExportError(result["error"])
-            try:
-                replace_atomically(self.folder / "scene.glb", self.path)
-            except OSError as error:
-                raise ExportError(f"{self.path} cannot be written: {error.strerror}") from error
-            return result["lost"]
+            self.collect()
+            return result
+
+    def collect(self):
+        """Takes what is wanted from the scratch folder, before that is deleted."""
+
+
+class Export(Task):
+    def __init__(self, path, proof):
+        if not path:
+            raise ExportError("give a filepath, or save the .blend first")
+        self.path = os.path.abspath(bpy.path.ensure_ext(path, ".glb"))
+        if not os.access(os.path.dirname(self.path), os.W_OK):
+            raise ExportError(f"the folder {os.path.dirname(self.path)} is missing, or cannot be written to")
+        super().__init__({"proof": proof})
+
+    def collect(self):
+        try:
+            replace_atomically(self.folder / "scene.glb", self.path)
+        except OSError as error:
+            raise ExportError(f"{self.path} cannot be written: {error.strerror}") from error

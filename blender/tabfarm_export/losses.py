@@ -89,7 +89,8 @@ def check_scene(scene, warn):
     if render.engine in OTHER_ENGINES:
         warn(f"it is set to {OTHER_ENGINES[render.engine]}, and you get the picture that Cycles would draw", MISSING)
     if effects := compositor_effects(scene):
-        warn(f"the compositor's effects are left out: {', '.join(effects[:MAX_OWNERS_NAMED])}")
+        named = ", ".join(effects[:MAX_OWNERS_NAMED])
+        warn(f"the compositor's effects are left out until you use Composite Tabfarm Frames: {named}")
     if render.use_freestyle:
         warn("Freestyle lines are left out", MISSING)
     ignored = {

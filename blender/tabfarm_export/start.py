@@ -1,4 +1,4 @@
-"""What the exporting Blender runs: `blender -b FILE -P start.py -- FOLDER`. The folder has request.json in it."""
+"""What the second Blender runs: `blender -b FILE -P start.py -- FOLDER`. The folder has request.json in it."""
 import importlib
 import json
 import os
@@ -29,9 +29,10 @@ def result_of(folder):
     package = Path(__file__).parent
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(package.parent))
-    baking = importlib.import_module(f"{package.name}.baking")
+    baking, compositing = (importlib.import_module(f"{package.name}.{name}") for name in ("baking", "compositing"))
+    request = json.loads((folder / "request.json").read_text())
     try:
-        return baking.export(folder)
+        return compositing.composite(request) if "composite" in request else baking.export(folder)
     except baking.ExportError as error:
         return {"error": str(error)}
 

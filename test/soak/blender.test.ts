@@ -6,11 +6,14 @@ import { flatten } from "../../src/scene/flatten.ts";
 import { poseAt } from "../../src/scene/index.ts";
 import { testAddOn } from "../support/add-on-suite.ts";
 import { exportFromBlender } from "../support/blender.ts";
+import { testCompositing } from "../support/compositing-suite.ts";
 import { workspace } from "../unit/cli/support.ts";
 
 const peer = (name) => fileURLToPath(new URL(`../../../shared/peers/${name}`, import.meta.url));
 
 describe.each(["blender4", "blender5"])("the add-on in %s", (name) => testAddOn(peer(name)));
+
+describe.each(["blender4", "blender5"])("compositing in %s", (name) => testCompositing(peer(name)));
 
 test("Blender 3's shaders get the values that Blender 5 gives them when it opens the file", async () => {
   const { old_shaders: old } = await exportFromBlender(addonZip(), workspace().cwd, ["old_shaders"]);

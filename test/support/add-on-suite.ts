@@ -143,7 +143,7 @@ export function testAddOn(blender) {
     const lost = [
       "gone: this image is missing, and is drawn pink as in Cycles",
       "Scene: it has no camera, so Tabfarm will choose a view",
-      "Scene: the compositor's effects are left out: Blur",
+      "Scene: the compositor's effects are left out until you use Composite Tabfarm Frames: Blur",
       "Scene: the sequencer is ignored",
       "Floor: its shadows are drawn in the picture, and not in a Shadow Catcher pass",
       'material "rock": Transparent Shadows is always on',
