@@ -29,5 +29,16 @@ export function checksWith(evaluate, isDrawn = isKept) {
     );
   }
 
-  return { samplesOf, misfitOf };
+  /** For each of 300 samples that is kept, how far its weight is from its value over its pdf. */
+  async function weightGapsOf(material) {
+    const wo = directionAt(0.6);
+    const samples = (await samplesOf(material, wo, 300)).filter(isKept);
+    const results = await evaluate(
+      material,
+      samples.map(({ direction }) => ({ wo, wi: direction })),
+    );
+    return results.map(({ value, pdf }, at) => relativeGap(value[0] / pdf, samples[at].weight[0]));
+  }
+
+  return { samplesOf, misfitOf, weightGapsOf };
 }

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { mean } from "../../support/light-pictures.ts";
 import { bsdfEvaluator } from "../../support/scattering.ts";
-import { checksWith, directionAt, isKept, relativeGap } from "./bsdf-checks.ts";
+import { checksWith, directionAt } from "./bsdf-checks.ts";
 
 const graphOf = (surface, more = {}) => ({ type: "graph", nodes: { ...more, surface }, surface: "surface" });
 const CLEAR = { type: "hair-principled", parametrization: "absorption", absorptionCoefficient: [0, 0, 0] };
@@ -48,7 +48,7 @@ const WAYS_IN = {
 };
 
 const evaluate = await bsdfEvaluator([...Object.values(HAIR), ...Object.values(WAYS_IN).flat()]);
-const { samplesOf, misfitOf } = checksWith(evaluate);
+const { samplesOf, misfitOf, weightGapsOf } = checksWith(evaluate);
 
 describe.each(Object.entries(HAIR))("%s", (_, material) => {
   test("samples directions with the pdf that it claims", async () => {
@@ -56,14 +56,8 @@ describe.each(Object.entries(HAIR))("%s", (_, material) => {
   });
 
   test("weighs a sample by its value over its pdf", async () => {
-    const wo = directionAt(0.6);
-    const samples = (await samplesOf(material, wo, 300)).filter(isKept);
-    const results = await evaluate(
-      material,
-      samples.map(({ direction }) => ({ wo, wi: direction })),
-    );
-    const gaps = results.map(({ value, pdf }, at) => relativeGap(value[0] / pdf, samples[at].weight[0]));
-    expect(samples.length).toBeGreaterThan(290);
+    const gaps = await weightGapsOf(material);
+    expect(gaps.length).toBeGreaterThan(290);
     expect(Math.max(...gaps)).toBeLessThan(0.002);
   });
 });

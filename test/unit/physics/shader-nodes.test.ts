@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { mean } from "../../support/light-pictures.ts";
 import { seededRandom } from "../../support/meshes.ts";
 import { bsdfEvaluator } from "../../support/scattering.ts";
-import { checksWith, directionAt, isKept, relativeGap } from "./bsdf-checks.ts";
+import { checksWith, directionAt } from "./bsdf-checks.ts";
 import { picker } from "./material-limits.ts";
 import { invalidResults } from "./invalid-results.ts";
 
@@ -98,7 +98,7 @@ function extremesOf(random) {
 const rough = Object.entries(ROUGH).map(([name, [material, albedos]]) => [name, material, albedos]);
 const evaluate = await bsdfEvaluator([...rough.map(([, material]) => material), ...Object.values(SMOOTH), refraction]);
 // Velvet draws some directions in which it is black.
-const { samplesOf, misfitOf } = checksWith(evaluate, ({ direction, pdf }) => direction[1] !== 0 && pdf > 0);
+const { samplesOf, misfitOf, weightGapsOf } = checksWith(evaluate, ({ direction, pdf }) => direction[1] !== 0 && pdf > 0);
 
 /** A negative cosine looks from inside. */
 const cosinesFor = (name, cosines) => (name.includes("glass") ? cosines.flatMap((cos) => [cos, -cos]) : cosines);
@@ -120,14 +120,8 @@ describe.each([...rough, ["refracting glass", refraction, [0, 1]]])("%s", (name,
   });
 
   test("weighs a sample by its value over its pdf", async () => {
-    const wo = directionAt(0.6);
-    const samples = (await samplesOf(material, wo, 300)).filter(isKept);
-    const results = await evaluate(
-      material,
-      samples.map(({ direction }) => ({ wo, wi: direction })),
-    );
-    const gaps = results.map(({ value, pdf }, at) => relativeGap(value[0] / pdf, samples[at].weight[0]));
-    expect(samples.length).toBeGreaterThan(150);
+    const gaps = await weightGapsOf(material);
+    expect(gaps.length).toBeGreaterThan(150);
     expect(Math.max(...gaps)).toBeLessThan(0.002);
   });
 });
