@@ -98,7 +98,10 @@ function extremesOf(random) {
 const rough = Object.entries(ROUGH).map(([name, [material, albedos]]) => [name, material, albedos]);
 const evaluate = await bsdfEvaluator([...rough.map(([, material]) => material), ...Object.values(SMOOTH), refraction]);
 // Velvet draws some directions in which it is black.
-const { samplesOf, misfitOf, weightGapsOf } = checksWith(evaluate, ({ direction, pdf }) => direction[1] !== 0 && pdf > 0);
+const { samplesOf, misfitOf, weightGapsOf } = checksWith(
+  evaluate,
+  ({ direction, pdf }) => direction[1] !== 0 && pdf > 0,
+);
 
 /** A negative cosine looks from inside. */
 const cosinesFor = (name, cosines) => (name.includes("glass") ? cosines.flatMap((cos) => [cos, -cos]) : cosines);

@@ -38,7 +38,8 @@ def receivers(_scene):
     lamp("SUN", 1, (0, 0, 5), (0.2, 0.2, 1)).light_linking.receiver_collection = linked("empty")
 
 
-def glowing_receivers(_scene):
+def glowing_receivers(scene):
+    scene.cycles.samples = 512
     _, left, *_ = stage()
     wall = plane(mirror, 6, location=(0, 2, 1), rotation=(1.4, 0, 0))
     cube(glow(12), 1, location=(0.7, -1.6, 0.8)).light_linking.receiver_collection = linked("a", exclude=[left, wall])
